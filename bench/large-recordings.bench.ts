@@ -1,14 +1,12 @@
 // Writing, inspecting and replaying large recordings. The target is under 256 MB of added memory for each, at 2 GB.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { inspect } from '../src/jvm/inspect/inspect.ts';
 import { findJdk, javaPath } from '../src/jvm/jdk/jdk.ts';
 import type { Bench } from './harness/bench.ts';
-import { measure, measureCall, measureReenact } from './harness/measure.ts';
+import { measure, measureReenact } from './harness/measure.ts';
 import { compileWorkload } from './jvm/workload.ts';
 
 const SHAPES = [
-  { title: 'A recording of 10 events', reads: 6, bytes: 16, rounds: 11 },
   { title: 'A recording of a million events', reads: 1_000_000, bytes: 16, rounds: 3 },
   { title: 'A recording of 2 GB', reads: 2 ** 15, bytes: 2 ** 16, rounds: 3 },
 ];
@@ -27,7 +25,6 @@ export default async function largeRecordings(bench: Bench): Promise<void> {
         [`stock JDK ${jdk.feature}`]: () => measure(javaPath(jdk.home), args),
         'reenact record': async () => ({ ...(await measureReenact(record)), extra: { 'log bytes': statSync(recording).size } }),
         'reenact inspect': () => measureReenact(['inspect', recording]),
-        'inspect()': () => measureCall(() => inspect(recording)),
         'reenact replay': () => measureReenact(['replay', recording, '--jdk', jdk.home]),
       },
       rounds,

@@ -2,11 +2,9 @@
 // It runs those apps' code, in the sandbox, so the folder should hold only apps that may be run.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { reproduce } from '../src/android/reproduce/reproduce.ts';
 import type { Reproduction, ReproduceResult, Verdict } from '../src/android/reproduce/result.ts';
-import { API_DEMOS } from '../test/support/android-tools.ts';
 import { type Bench, printTable } from './harness/bench.ts';
-import { measureCall, measureReenact } from './harness/measure.ts';
+import { measureReenact } from './harness/measure.ts';
 import { median } from './harness/statistics.ts';
 
 const EXIT_CODES = [0, 1, 3];
@@ -15,7 +13,9 @@ function count(results: Reproduction[], verdict: Verdict): number {
   return results.filter((result) => result.finding !== null && result.verdict === verdict).length;
 }
 
-async function runCorpus(bench: Bench, corpus: string): Promise<void> {
+export default async function reproduceBench(bench: Bench): Promise<void> {
+  const { corpus } = bench.options;
+  if (corpus === undefined) return console.log('This suite needs --corpus.\n');
   const rows = [['App', 'Seconds', 'Peak MB', 'Screens', 'Confirmed', 'Refuted', 'Unreached', 'Seen on the way']];
   const seconds: number[] = [];
   const errors: Reproduction[] = [];
@@ -41,14 +41,4 @@ async function runCorpus(bench: Bench, corpus: string): Promise<void> {
   console.log(
     `Median ${median(seconds).toFixed(0)} s. Of ${confirmed + refuted} errors with a verdict, ${confirmed} are confirmed.\n`,
   );
-}
-
-export default async function reproduceBench(bench: Bench): Promise<void> {
-  // With next to no time for exploring, what is left is the cost of scanning the app and launching it.
-  const variants = {
-    command: () => measureReenact(['reproduce', API_DEMOS, '--seconds', '0.001'], { exitCodes: EXIT_CODES }),
-    function: () => measureCall(() => reproduce(API_DEMOS, { seconds: 0.001 })),
-  };
-  await bench.compare('Reproduce: start-up on ApiDemos', variants, 3);
-  if (bench.options.corpus !== undefined) await runCorpus(bench, bench.options.corpus);
 }

@@ -3,13 +3,11 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { openApp } from '../src/android/app/open.ts';
 import { buildFolderOnce } from '../src/base/cache.ts';
-import { packagePath } from '../src/base/paths.ts';
-import type * as Reenact from '../src/index.ts';
 import { API_DEMOS } from '../test/support/android-tools.ts';
-import { buildApk, type Files } from '../test/support/apk.ts';
 import { toolsFolder } from '../test/support/tools.ts';
+import { generatedApp } from './android/generated-app.ts';
 import { printTable, type Bench } from './harness/bench.ts';
-import { measure, measureCall, measureReenact, type Sample } from './harness/measure.ts';
+import { measure, measureReenact, type Sample } from './harness/measure.ts';
 import { geometricMean, median } from './harness/statistics.ts';
 
 const ANDROGUARD = 'androguard==4.1.4';
@@ -80,36 +78,12 @@ async function besideAndroguard(title: string, apks: string[], rounds: number): 
   ]);
 }
 
-/** An app whose screens each count taps through a chain of methods, and lose the count. */
-function generatedApp(screens: number): Promise<string> {
-  const chain = Array.from({ length: 20 }, (_, n) => `void step${n}(int by) { if (by > ${-n}) step${n + 1}(by); }`).join('\n');
-  const files: Files = {};
-  for (let screen = 0; screen < screens; screen++) {
-    files[`S${screen}Activity.java`] = `package com.generated;
-      public class S${screen}Activity extends android.app.Activity implements android.view.View.OnClickListener {
-        int count;
-        android.widget.Button button;
-        protected void onCreate(android.os.Bundle saved) {
-          super.onCreate(saved);
-          setContentView(button = new android.widget.Button(this));
-          button.setOnClickListener(this);
-        }
-        public void onClick(android.view.View view) { step0(1); }
-        ${chain}
-        void step20(int by) { count += by; button.setText("Taps: " + count); }
-      }`;
-  }
-  return buildApk(files);
-}
-
 export default async function scanBench(bench: Bench): Promise<void> {
   const { corpus, rounds = 3 } = bench.options;
-  const { scan } = (await import(packagePath('dist/index.js'))) as typeof Reenact;
 
-  await bench.compare('Scanning ApiDemos through each interface', {
+  await bench.compare('Scanning ApiDemos in each format', {
     text: () => scanCommand(API_DEMOS),
     ...Object.fromEntries(['json', 'sarif', 'html'].map((format) => [format, () => scanCommand(API_DEMOS, '--format', format)])),
-    'scan(), warm': () => measureCall(() => scan(API_DEMOS)),
   });
 
   const growth = 'Scanning generated apps of growing size';

@@ -54,9 +54,18 @@ export function measureReenact(args: string[], options?: MeasureOptions): Promis
   return measure(process.execPath, [packagePath('dist/cli.js'), ...args], options);
 }
 
-/** Times a function in this process. CPU time and memory would miss its child processes, so they are left out. */
-export async function measureCall(call: () => unknown): Promise<Sample> {
-  const start = performance.now();
-  await call();
-  return { wallMs: performance.now() - start };
+const CALL_IN_TURN = `
+  const [name, calls] = JSON.parse(process.argv[1]);
+  let start;
+  for (const args of calls) {
+    start = performance.now();
+    await (await import('reenact'))[name](...args);
+  }
+  console.error('\\n' + (performance.now() - start));`;
+
+/** Calls an exported function in a new process, once with each list of arguments, and times the last call. */
+export async function measureFunction(name: string, calls: unknown[][]): Promise<Sample> {
+  const args = ['--input-type=module', '-e', CALL_IN_TURN, JSON.stringify([name, calls])];
+  const { peakMb, stderr } = await measure(process.execPath, args, { cwd: packagePath() });
+  return { wallMs: Number(stderr.trimEnd().split('\n').at(-1)), peakMb };
 }
