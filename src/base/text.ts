@@ -8,7 +8,12 @@ export function printableLines(text: string): string {
   return text.replace(/[^\n\t]+/g, printable);
 }
 
+/** "1,200". `toLocaleString` would first load its locale data, which takes 10 ms. */
+export function withCommas(count: number): string {
+  return String(count).replace(/(?<=^-?\d+)(?=(\d{3})+(?!\d))/g, ',');
+}
+
 /** "1 file", "1,200 files". */
 export function plural(count: number, noun: string, many: string = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
+  return `${withCommas(count)} ${count === 1 ? noun : many}`;
 }

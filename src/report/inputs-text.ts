@@ -1,3 +1,4 @@
+import { groupBy } from '../base/groups.ts';
 import { plural, printableLines } from '../base/text.ts';
 import type { Classification } from '../jvm/boundary/classify.ts';
 import type { BoundaryMethod, InputsResult } from '../jvm/inputs/inputs.ts';
@@ -10,16 +11,6 @@ const HEADINGS: Record<Classification['status'], string> = {
   stop: 'On the stop list, which brings in nothing',
   unsupported: 'Unsupported: a recording notes their use, and may not replay',
 };
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [string, T[]][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups];
-}
 
 /** The class and the method of `java.util.Scanner.next(String)`. */
 function split(method: string): [string, string] {
@@ -37,7 +28,7 @@ function wrap(head: string, words: Iterable<string>): string[] {
 }
 
 function namesByClass(methods: BoundaryMethod[], indent: string): string[] {
-  return groupBy(methods, ({ method }) => split(method)[0]).flatMap(([owner, group]) =>
+  return [...groupBy(methods, ({ method }) => split(method)[0])].flatMap(([owner, group]) =>
     wrap(`${indent}${owner}:`, new Set(group.map(({ method }) => split(method)[1]))),
   );
 }
@@ -47,7 +38,7 @@ function boundaryLines(jdk: string, methods: BoundaryMethod[], all: boolean): st
   const reasons = (status: Classification['status']): string[] => [
     '',
     HEADINGS[status],
-    ...groupBy(withStatus(status), ({ reason }) => reason)
+    ...[...groupBy(withStatus(status), ({ reason }) => reason)]
       .sort((a, b) => b[1].length - a[1].length)
       .flatMap(([reason, group]) => [
         `${`${group.length}`.padStart(6)}  ${reason}`,
@@ -77,7 +68,7 @@ function siteLines(sites: InputSite[]): string[] {
   if (sites.length === 0) return ['No call can bring in input.'];
   const line = (site: InputSite): string =>
     `  ${split(site.caller)[1]}${site.source ? ` (${site.source})` : ''} calls ${site.callee}  [${verdict(site)}]`;
-  const classes = groupBy(sites, ({ caller }) => split(caller)[0]);
+  const classes = [...groupBy(sites, ({ caller }) => split(caller)[0])];
   const unsupported = sites.filter(({ status }) => status === 'unsupported').length;
   const total = `${plural(sites.length, 'call site')} in ${plural(classes.length, 'class', 'classes')} can bring in input.`;
   return [

@@ -1,4 +1,4 @@
-import { plural, printable, printableLines } from '../base/text.ts';
+import { plural, printable, printableLines, withCommas } from '../base/text.ts';
 import type { Use } from '../jvm/inspect/holdings.ts';
 import type { Inspection } from '../jvm/inspect/inspect.ts';
 import { describeEnding, formatBytes } from './run-text.ts';
@@ -41,7 +41,7 @@ function sectionText({ title, rows, limit: usualLimit = SHOWN_ROWS }: Section, a
   const shown = rows.slice(0, limit).map((row) => row.map(printable));
   const width = shown.reduce((widest, [name]) => (name.length > MAX_NAME_COLUMN ? widest : Math.max(widest, name.length)), 0);
   const lines = shown.map(([name, detail]) => `  ${name.padEnd(width)}  ${detail}`.trimEnd());
-  if (rows.length > limit) lines.push(`  and ${(rows.length - limit).toLocaleString('en-US')} more, which --all lists`);
+  if (rows.length > limit) lines.push(`  and ${withCommas(rows.length - limit)} more, which --all lists`);
   return `${title}\n${lines.join('\n')}`;
 }
 
@@ -56,7 +56,7 @@ function overview(inspection: Inspection): Section {
     ['Started', `${started ?? 'unknown'}, and ran for ${(durationMillis / 1000).toFixed(3)} s`],
     ['JDK', inspection.jdk],
     ['Code', `${codeParts.join(' and ')}, ${code.bundled ? 'bundled' : 'not bundled'}`],
-    ['Events', `${events.total.toLocaleString('en-US')} in ${plural(threadCount, 'thread')}`],
+    ['Events', `${withCommas(events.total)} in ${plural(threadCount, 'thread')}`],
   ];
   const title = `${printable(recording.path)} (${formatBytes(recording.bytes)}${recording.encrypted ? ', encrypted' : ''})`;
   return { title, rows };

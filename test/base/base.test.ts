@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildFolderOnce } from '../../src/base/cache.ts';
 import { writeFileWhole } from '../../src/base/files.ts';
-import { printable, printableLines } from '../../src/base/text.ts';
+import { printable, printableLines, withCommas } from '../../src/base/text.ts';
 import { reenact, scratchFolder } from '../support/cli.ts';
 
 test('two builds of one cache folder leave one whole result', async () => {
@@ -30,6 +30,11 @@ test('a file is replaced whole, and a bad path is named', () => {
 test('control characters cannot reach a terminal', () => {
   expect(printable('a\x1b[2J\u202e\n')).toBe('a\\u001b[2J\\u202e\\u000a');
   expect(printableLines('a\r\n\tb')).toBe('a\\u000d\n\tb');
+});
+
+test('numbers are grouped as in English', () => {
+  const numbers = [0, 999, 1000, 123456, -1234567, 1234.125];
+  expect(numbers.map(withCommas)).toEqual(numbers.map((number) => number.toLocaleString('en-US')));
 });
 
 test('bad usage exits with 2', async () => {

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { zipSync } from 'fflate';
 import { afterEach, expect, test, vi } from 'vitest';
 import { ClassEditor } from '../../src/formats/classfile/class-editor.ts';
@@ -7,8 +7,8 @@ import { ACC } from '../../src/formats/classfile/class-file.ts';
 import { classLookup, readClasses } from '../../src/jvm/classpath/application.ts';
 import { findCodeFiles, requireCodeFiles } from '../../src/jvm/classpath/locations.ts';
 import { classPack } from '../../src/jvm/classpath/pack.ts';
-import { scratchFolder } from '../support/cli.ts';
-import { testJdk } from '../support/jdks.ts';
+import { run, scratchFolder } from '../support/cli.ts';
+import { jdkTool, testJdk } from '../support/jdks.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -33,8 +33,7 @@ test('finds code through folders, wildcards, module paths and manifests', () => 
     'more/More.class': classNamed('More'),
     'classes/a/b/C.class': classNamed('a/b/C'),
     'classes/not-a-package/D.class': classNamed('D'),
-    'lib/one.jar': jarOf('One'),
-    'lib/TWO.JAR': jarOf('Two'),
+    'lib/ONE.JAR': jarOf('One'),
     'lib/Loose.class': classNamed('Loose'),
     'mods/com.app/module-info.class': '',
     'mods/library.jar': jarOf('Library'),
@@ -46,14 +45,20 @@ test('finds code through folders, wildcards, module paths and manifests', () => 
     'deps/with space.jar',
     'more/More.class',
     'classes/a/b/C.class',
-    'lib/TWO.JAR',
-    'lib/one.jar',
+    'lib/ONE.JAR',
     'mods/library.jar',
     'mods/com.app/module-info.class',
   ]);
 });
 
-test('reads nested jars, passes over damage, and finds the first class of a name', () => {
+test("expands a wildcard in the launcher's order", async () => {
+  const folder = folderWith(Object.fromEntries('hcafbged'.split('').map((name) => [`${name}.jar`, jarOf(name)])));
+  const wildcard = join(folder, '*');
+  const { stderr } = await run(jdkTool(testJdk(17), 'java'), ['-cp', wildcard, '-XshowSettings:properties', '-version']);
+  expect(findCodeFiles([wildcard]).map(({ path }) => basename(path))).toEqual(stderr.match(/\b[a-h]\.jar/g));
+});
+
+test('reads nested jars, notes damage, and finds the first class of a name', () => {
   const boot = zipSync({
     'BOOT-INF/classes/App.class': classNamed('App', 'First'),
     'BOOT-INF/lib/in.jar': zipSync({ 'App.class': classNamed('App', 'Second'), 'Bad.class': Buffer.from('bad') }),
@@ -65,6 +70,8 @@ test('reads nested jars, passes over damage, and finds the first class of a name
     ['App', 'boot.jar'],
     ['App', 'boot.jar!/BOOT-INF/lib/in.jar'],
     [undefined, 'boot.jar!/BOOT-INF/lib/in.jar'],
+    [undefined, 'boot.jar'],
+    [undefined, 'text.jar'],
   ]);
   expect(classLookup(classes, () => undefined)('App')?.superName).toBe('First');
 });

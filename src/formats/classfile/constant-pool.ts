@@ -1,3 +1,4 @@
+// oxlint-disable no-new-array -- an array that starts at its full size is never copied to grow.
 import { ByteReader } from './bytes.ts';
 import { ClassFormatError } from './errors.ts';
 import { decodeModifiedUtf8 } from './modified-utf8.ts';
@@ -40,14 +41,14 @@ export interface MemberRef extends NameAndType {
 /** Where each constant's tag lies. Index 0, and the index after a long or a double, hold 0. */
 export function scanConstants(reader: ByteReader): number[] {
   const count = reader.u2();
-  const offsets = [0];
-  while (offsets.length < count) {
-    offsets.push(reader.at);
+  const offsets = new Array<number>(count).fill(0);
+  for (let index = 1; index < count; index++) {
+    offsets[index] = reader.at;
     const tag = reader.u1();
     if (tag === TAG.utf8) reader.skip(reader.u2());
     else if (PAYLOAD_SIZES[tag]) reader.skip(PAYLOAD_SIZES[tag]);
     else throw new ClassFormatError(`The class file has a constant of the unknown kind ${tag}.`);
-    if (tag === TAG.long || tag === TAG.double) offsets.push(0);
+    if (tag === TAG.long || tag === TAG.double) index++;
   }
   return offsets;
 }
@@ -59,7 +60,7 @@ export class ConstantPool {
   offsets: number[];
   decoded: (string | MemberRef | undefined)[];
 
-  constructor(bytes: Buffer, offsets: number[], decoded: ConstantPool['decoded'] = offsets.map(() => undefined)) {
+  constructor(bytes: Buffer, offsets: number[], decoded: ConstantPool['decoded'] = new Array(offsets.length)) {
     this.bytes = bytes;
     this.offsets = offsets;
     this.decoded = decoded;

@@ -1,6 +1,6 @@
 import { inflateSync } from 'node:zlib';
 import { InputError } from '../../base/errors.ts';
-import { damaged, fileSource, openSource, type ByteSource } from '../byte-source.ts';
+import { damaged, fileSource, memorySource, openSource, type ByteSource } from '../byte-source.ts';
 import { decodeModifiedUtf8, encodeModifiedUtf8 } from '../classfile/modified-utf8.ts';
 import { ATTRIBUTES, emptyLocation, hashName, HEADER_SIZE, MAGIC, VERSION, type Location } from './layout.ts';
 
@@ -17,7 +17,7 @@ export interface JimageEntry {
 
 /** A jimage. Opening reads only its index, and finding a resource decodes only that resource's location. */
 export class Jimage {
-  readonly source: ByteSource;
+  source: ByteSource;
   readonly strings: Buffer;
   /** Where the contents start. */
   readonly indexSize: number;
@@ -45,6 +45,13 @@ export class Jimage {
   /** Keeps the file open until `close`. */
   static open(path: string): Jimage {
     return openSource(fileSource(path), (source) => new Jimage(source));
+  }
+
+  /** For a reader of most resources. One large buffer costs the collector far less than thousands of small ones. */
+  loadWhole(): void {
+    const file = this.source;
+    this.source = memorySource(file.read(0, file.size), file.label);
+    file.close();
   }
 
   close(): void {

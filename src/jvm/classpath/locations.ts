@@ -1,5 +1,5 @@
 // Finds the jars and class files that a JVM could load from a class path or a module path.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, opendirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError, systemErrorCode, withFile } from '../../base/errors.ts';
@@ -47,8 +47,27 @@ function namesIn(folder: string): string[] {
   return unlessUnreadable(() => readdirSync(folder).sort()) ?? [];
 }
 
-function jarsIn(folder: string): string[] {
-  return namesIn(folder).flatMap((name) => (/\.jar$/i.test(name) ? join(folder, name) : []));
+/** In the file system's own order, which is how the launcher expands a wildcard. `readdirSync` sorts. */
+function unsortedNamesIn(folder: string): string[] {
+  const directory = opendirSync(folder);
+  try {
+    const names: string[] = [];
+    for (let entry = directory.readSync(); entry; entry = directory.readSync()) names.push(entry.name);
+    return names;
+  } finally {
+    directory.closeSync();
+  }
+}
+
+function jarsAmong(folder: string, names: string[]): string[] {
+  return names.flatMap((name) => (/\.jar$/i.test(name) ? join(folder, name) : []));
+}
+
+/** A class path's entries, with each `folder/*` replaced by the jars in that folder. */
+export function expandWildcards(paths: readonly string[]): string[] {
+  return paths.flatMap((path) =>
+    isWildcard(path) ? jarsAmong(dirname(path), unlessUnreadable(() => unsortedNamesIn(dirname(path))) ?? []) : path,
+  );
 }
 
 function modulesIn(folder: string): string[] {
@@ -78,20 +97,19 @@ export function findCodeFiles(paths: readonly string[]): CodeFile[] {
   const found = new Map<string, CodeFile>();
   const visited = new Set<string>();
   const visit = (given: string): void => {
-    if (isWildcard(given)) return jarsIn(dirname(given)).forEach(visit);
     const path = unlessUnreadable(() => realpathSync(given || '.'));
     if (path === undefined || visited.has(path)) return;
     visited.add(path);
     const stats = statSync(path);
     if (stats.isDirectory()) {
       for (const file of classFilesUnder(path)) if (existsSync(file)) found.set(file, { kind: 'class', path: file });
-      [...jarsIn(path), ...modulesIn(path)].forEach(visit);
+      [...jarsAmong(path, namesIn(path)), ...modulesIn(path)].forEach(visit);
     } else if (stats.isFile()) {
       found.set(path, { kind: path.endsWith('.class') ? 'class' : 'jar', path });
       unlessUnreadable(() => withZip(path, manifestClassPath))?.forEach(visit);
     }
   };
-  paths.forEach(visit);
+  expandWildcards(paths).forEach(visit);
   return [...found.values()];
 }
 

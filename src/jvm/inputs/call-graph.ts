@@ -4,6 +4,7 @@
 //
 // A node is a method, or a virtual call. All the sites of one virtual call share its node, which leads to the overrides.
 import { posix } from 'node:path';
+import { memoize } from '../../base/memo.ts';
 import { ACC, type Member } from '../../formats/classfile/class-file.ts';
 import type { MemberRef } from '../../formats/classfile/constant-pool.ts';
 import type { Instruction } from '../../formats/classfile/instructions.ts';
@@ -35,7 +36,8 @@ export class CallGraph {
   readonly #hierarchy: Hierarchy;
   readonly #inputCost: InputCost;
   readonly #methods = new Map<Member, Node>();
-  readonly #calls = new Map<string, Node>();
+  /** For each method, its virtual calls by the class that they name. */
+  readonly #virtualCalls = memoize<Member, Map<string, Node>>(() => new Map());
   readonly #unexplored: Node[] = [];
 
   constructor(hierarchy: Hierarchy, inputCost: InputCost) {
@@ -57,15 +59,13 @@ export class CallGraph {
 
   /** Adds a call to the graph. Returns nothing if its method does not exist, or is not wanted. */
   nodeOf({ ref, isVirtual }: Omit<Call, 'offset'>, isWanted: (method: Method) => boolean = () => true): Node | undefined {
-    const key = `${isVirtual} ${ref.owner}.${ref.name}${ref.descriptor}`;
-    const known = this.#calls.get(key);
-    if (known) return known;
     const method = unlessUnreadable(() => this.#hierarchy.resolve(ref));
     if (!method || !isWanted(method)) return undefined;
     const isFixed = !isVirtual || ref.name === '<init>' || method.member.is(ACC.static | ACC.private | ACC.final);
-    const isGeneral = isGeneralType(ref.owner) || method.owner.name === 'java/lang/Object';
-    const node = isFixed || isGeneral ? this.#methodNode(method) : this.#add(method, ref);
-    this.#calls.set(key, node);
+    if (isFixed || isGeneralType(ref.owner) || method.owner.name === 'java/lang/Object') return this.#methodNode(method);
+    const calls = this.#virtualCalls(method.member);
+    let node = calls.get(ref.owner);
+    if (!node) calls.set(ref.owner, (node = this.#add(method, ref)));
     return node;
   }
 
@@ -102,14 +102,14 @@ export class CallGraph {
     if (isUpkeep(owner.name, member.name)) return;
     node.cost = this.#inputCost(node.method) ?? Infinity;
     if (node.cost < Infinity) return;
+    const link = (callee: Node | undefined, { offset }: Instruction): void => {
+      callee?.callers.push({ node, cost: callee.method.member.name === 'close' ? CLEAN_UP_COST : 1, offset });
+    };
     const code = member.readCode();
     for (const instruction of code ? withoutThrows(code) : []) {
-      const called = callsOf(instruction, owner).flatMap((call) => this.nodeOf(call) ?? []);
-      const implied = this.#impliedMethods(instruction).map((method) => this.#methodNode(method));
-      for (const callee of [...called, ...implied]) {
-        const cost = callee.method.member.name === 'close' ? CLEAN_UP_COST : 1;
-        callee.callers.push({ node, cost, offset: instruction.offset });
-      }
+      if (instruction.kind === 'other') continue;
+      for (const call of callsOf(instruction, owner)) link(this.nodeOf(call), instruction);
+      for (const method of this.#impliedMethods(instruction)) link(this.#methodNode(method), instruction);
     }
   }
 

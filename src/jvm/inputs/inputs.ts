@@ -37,22 +37,15 @@ export interface InputsResult {
 }
 
 function boundaryOf(jdk: JdkClasses): BoundaryMethod[] {
-  return jdk
-    .names()
-    .sort()
-    .flatMap((name) => {
-      const owner = jdk.get(name);
-      return owner.methods.flatMap((member) => {
-        const found = classify(owner, member);
-        if (!found) return [];
-        return {
-          module: jdk.moduleOf(name) ?? '',
-          method: methodName(refOf({ owner, member })),
-          native: member.is(ACC.native),
-          ...found,
-        };
-      });
-    });
+  const classes = jdk.all().sort((one, other) => (one.name < other.name ? -1 : 1));
+  return classes.flatMap((owner) =>
+    owner.methods.flatMap((member) => {
+      const found = classify(owner, member);
+      if (!found) return [];
+      const method = methodName(refOf({ owner, member }));
+      return { module: jdk.moduleOf(owner.name) ?? '', method, native: member.is(ACC.native), ...found };
+    }),
+  );
 }
 
 /** Classifies a JDK's native methods, finds an application's calls that can bring in input, or explains one method. */

@@ -46,7 +46,7 @@ export interface Program {
 
 export function programOf(jdk: JdkClasses, application: readonly ApplicationClass[]): Program {
   const find = classLookup(application, (name) => jdk.find(name));
-  const names = new Set([...jdk.names(), ...application.flatMap(({ name }) => name ?? [])]);
+  const names = new Set([...jdk.all(), ...application].flatMap(({ name }) => name ?? []));
   const classes = [...names].flatMap((name) => find(name) ?? []);
   // A subclass in another module is a plug-in, such as PKCS#11 for digests, and not what a call usually means.
   const hierarchy = new Hierarchy(find, classes, (subtype, parent) => jdk.moduleOf(subtype.name) === jdk.moduleOf(parent));

@@ -35,7 +35,8 @@ function outwardCalls({ jdk, graph }: Program, { bytes, origin }: ApplicationCla
   const leavesApplication = (callee: Method): boolean =>
     jdk.moduleOf(callee.owner.name) !== undefined || callee.member.is(ACC.native);
   return owner.methods.flatMap((member) => {
-    const calls = member.readCode()?.instructions.flatMap((instruction) => callsOf(instruction, owner)) ?? [];
+    const instructions = member.readCode()?.instructions.filter(({ kind }) => kind === 'invoke' || kind === 'dynamic') ?? [];
+    const calls = instructions.flatMap((instruction) => callsOf(instruction, owner));
     return calls.flatMap((call) => {
       const node = graph.nodeOf(call, leavesApplication);
       return node ? { origin, caller: { owner, member }, offset: call.offset, ref: call.ref, node } : [];

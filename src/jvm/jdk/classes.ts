@@ -15,6 +15,7 @@ export class JdkClasses {
   readonly jdk: Jdk;
   readonly image: Jimage;
   readonly #slots = new Map<string, Slot>();
+  #isLoaded = false;
 
   /** Keeps the JDK's image open until `close`. */
   constructor(jdk: Jdk) {
@@ -51,6 +52,8 @@ export class JdkClasses {
   }
 
   all(): ClassFile[] {
+    if (!this.#isLoaded) this.image.loadWhole();
+    this.#isLoaded = true;
     return this.names().map((name) => this.get(name));
   }
 

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { withZip } from '../../formats/zip/zip.ts';
-import { findCodeFiles, manifestAttribute, requireCodeFiles, unlessUnreadable } from '../classpath/locations.ts';
+import { expandWildcards, manifestAttribute, requireCodeFiles, unlessUnreadable } from '../classpath/locations.ts';
 import { damaged } from '../recording/limits.ts';
 import type { Header } from '../recording/notes.ts';
 import type { Recording } from '../recording/recording.ts';
@@ -57,9 +57,7 @@ async function recordedProgram(recording: Recording, options: CodeOptions, scrat
 function entriesOf(classpath: string): string[] {
   const given = classpath.split(delimiter).filter((entry) => entry !== '');
   requireCodeFiles(given);
-  const jarsIn = (wildcard: string): string[] =>
-    findCodeFiles([wildcard]).flatMap(({ path }) => (dirname(path) === realpathSync(dirname(wildcard)) ? path : []));
-  return given.flatMap((entry) => (/(^|\/)\*$/.test(entry) ? jarsIn(entry) : realpathSync(entry)));
+  return expandWildcards(given).flatMap((entry) => unlessUnreadable(() => realpathSync(entry)) ?? []);
 }
 
 function changedLaunch(recording: Recording, entries: string[]): Launch {

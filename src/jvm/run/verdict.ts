@@ -99,7 +99,7 @@ export function readVerdict(recording: Recording, message: Items, isChanged: boo
     case 'native':
       return {
         verdict: 'incomplete',
-        reason: `the program needs the native code ${message.text()}, which replay cannot confine. --allow-native runs it.`,
+        reason: `the program needs native code, which replay cannot confine: ${message.text()}. --allow-native runs it.`,
       };
     case 'failed':
       return judgeFailure(recording, readFailure(recording.path, message));
