@@ -10,7 +10,8 @@ export function printableLines(text: string): string {
 
 /** "1,200". `toLocaleString` would first load its locale data, which takes 10 ms. */
 export function withCommas(count: number): string {
-  return String(count).replace(/(?<=^-?\d+)(?=(\d{3})+(?!\d))/g, ',');
+  if (count < 1000) return String(count);
+  return `${withCommas(Math.floor(count / 1000))},${String(count % 1000).padStart(3, '0')}`;
 }
 
 /** "1 file", "1,200 files". */

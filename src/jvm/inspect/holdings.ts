@@ -1,3 +1,4 @@
+import { memoize } from '../../base/memo.ts';
 import type { Call } from '../recording/entries.ts';
 import type { Description } from './describe.ts';
 import type { Subject } from './subjects.ts';
@@ -36,6 +37,8 @@ const LISTS = {
   standard: 'standardStreams',
 } as const;
 
+type List = (typeof LISTS)[keyof typeof LISTS];
+
 export class HoldingsCollector {
   readonly holdings: Holdings = {
     files: [],
@@ -45,14 +48,20 @@ export class HoldingsCollector {
     variables: [],
     holdsVariableNames: false,
   };
-  readonly #uses = new Map<string, Use>();
+  readonly #usesIn = memoize((list: List) =>
+    memoize((name: string): Use => {
+      const use = { name, bytesRead: 0, bytesWritten: 0, actions: [], error: null };
+      this.holdings[list].push(use);
+      return use;
+    }),
+  );
   readonly #variables = new Set<string>();
 
   add(call: Call, subject: Subject | undefined, { action, bytes, error }: Description): void {
     if (action === 'env') this.#addVariable(call);
     if (action === 'envNames') this.holdings.holdsVariableNames = true;
     if (!subject || subject.kind === 'other') return;
-    const use = this.#useOf(LISTS[subject.kind], subject.kind === 'client' ? subject.name.replace(/:\d+$/, '') : subject.name);
+    const use = this.#usesIn(LISTS[subject.kind])(subject.kind === 'client' ? subject.name.replace(/:\d+$/, '') : subject.name);
     if (action === 'write') use.bytesWritten += bytes;
     else use.bytesRead += bytes;
     if (!use.actions.includes(action)) use.actions.push(action);
@@ -63,16 +72,5 @@ export class HoldingsCollector {
     if (typeof name !== 'string' || this.#variables.has(name)) return;
     this.#variables.add(name);
     this.holdings.variables.push({ name, value: typeof value === 'string' ? value : null });
-  }
-
-  #useOf(list: (typeof LISTS)[keyof typeof LISTS], name: string): Use {
-    const key = `${list} ${name}`;
-    let use = this.#uses.get(key);
-    if (!use) {
-      use = { name, bytesRead: 0, bytesWritten: 0, actions: [], error: null };
-      this.#uses.set(key, use);
-      this.holdings[list].push(use);
-    }
-    return use;
   }
 }
