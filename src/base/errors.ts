@@ -15,8 +15,11 @@ export function systemErrorCode(error: unknown): string | undefined {
 
 const FILE_CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder',
-  ENOTDIR: 'no such file or folder',
+  ENOTDIR: 'a file is where a folder should be',
+  EEXIST: 'a file is in the way',
   EISDIR: 'it is a folder, not a file',
+  ELOOP: 'its symbolic links go round in a circle',
+  ENAMETOOLONG: 'the name is too long',
   EACCES: 'permission denied',
   ENOSPC: 'the disk is full',
   EROFS: 'the file system is read-only',

@@ -45,7 +45,9 @@ export async function javaHomeOf(command: string): Promise<string> {
 
 /** JAVA_HOME, or else the home of `java`. */
 export async function defaultJavaHome(): Promise<string> {
-  return process.env['JAVA_HOME'] || javaHomeOf('java');
+  const home = process.env['JAVA_HOME'];
+  if (home && !existsSync(home)) throw new InputError(`JAVA_HOME is ${home}, which does not exist. Set it to a JDK's folder.`);
+  return home || javaHomeOf('java');
 }
 
 function subfolders(shelf: string): string[] {

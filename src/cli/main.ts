@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { Command, CommanderError } from '@commander-js/extra-typings';
-import { InputError, systemErrorCode } from '../base/errors.ts';
+import { InputError, messageOf, systemErrorCode } from '../base/errors.ts';
 import { packagePath } from '../base/paths.ts';
 import { addInputs } from './inputs.ts';
 import { addInspect } from './inspect.ts';
@@ -21,6 +21,13 @@ for (const add of [addRecord, addReplay, addInspect, addPrepare, addInputs, addE
   add(program);
 }
 
+// An unset shell variable gives an empty value, which as a path would mean the working directory.
+program.hook('preAction', (_, command) => {
+  const empty = command.options.find((option) => [command.getOptionValue(option.attributeName())].flat().includes(''));
+  if (empty) throw new InputError(`The value of ${empty.long} is empty.`);
+  if (command.name() !== 'record' && command.args.includes('')) throw new InputError('A file name is empty.');
+});
+
 // Exiting runs the clean-ups of `onExit`. A command that listens for a signal itself decides what it means.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => {
@@ -28,7 +35,9 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   });
 }
 process.stdout.on('error', (error) => {
-  if (systemErrorCode(error) !== 'EPIPE') throw error;
+  if (systemErrorCode(error) === 'EPIPE') return;
+  say(`Cannot write to standard output: ${messageOf(error)}.`);
+  process.exit(EXIT.badInput);
 });
 
 try {

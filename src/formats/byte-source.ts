@@ -1,5 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, readSync } from 'node:fs';
 import { InputError, withFile } from '../base/errors.ts';
+import { openPlainFile } from '../base/files.ts';
 
 /** Random access to an archive, in a file or in memory. */
 export interface ByteSource {
@@ -21,10 +22,10 @@ function checkRange(source: ByteSource, offset: number, length: number): void {
 
 /** Keeps the file open until `close`. */
 export function fileSource(path: string): ByteSource {
-  const descriptor = withFile('read', path, () => openSync(path, 'r'));
+  const { descriptor, size } = openPlainFile(path);
   return {
     label: path,
-    size: fstatSync(descriptor).size,
+    size,
     read(offset, length) {
       checkRange(this, offset, length);
       const bytes = Buffer.allocUnsafe(length);

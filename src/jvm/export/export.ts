@@ -6,10 +6,9 @@ import type { KeyOptions } from '../recording/encryption.ts';
 import { survey } from '../recording/entries.ts';
 import { holdsFailure } from '../recording/ending.ts';
 import { withRecording, type Recording } from '../recording/recording.ts';
-import { junitSource } from './junit-source.ts';
+import { isTestName, junitSource } from './junit-source.ts';
 
 const BUILD_FILES = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
-const IDENTIFIER = /^[A-Za-z_][\w$]*$/;
 
 export interface ExportOptions extends KeyOptions {
   /** The root of the test sources, or a Maven or Gradle project, which stands for its `src/test/java`. */
@@ -51,7 +50,7 @@ function recordedFailure(recording: Recording): string {
 export async function exportTest(path: string, options: ExportOptions): Promise<ExportResult> {
   const { name = defaultName(path) } = options;
   const parts = name.split('.');
-  if (!parts.every((part) => IDENTIFIER.test(part))) {
+  if (!isTestName(parts)) {
     throw new InputError(`--name takes a class name, such as com.shop.CheckoutReplayTest, not "${name}".`);
   }
   const facts = await withRecording(path, options, (recording) => {

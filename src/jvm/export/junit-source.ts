@@ -9,6 +9,20 @@ export interface JunitTest {
   readonly isEncrypted: boolean;
 }
 
+const IDENTIFIER = /^[A-Za-z_][\w$]*$/;
+const KEYWORDS = new Set(
+  `_ abstract assert boolean break byte case catch char class const continue default do double else enum extends false final
+  finally float for goto if implements import instanceof int interface long native new null package private protected public
+  return short static strictfp super switch synchronized this throw throws transient true try void volatile while`.split(/\s+/),
+);
+/** The test's own class would hide these, which its source uses. */
+const USED_TYPES = /^(ArrayList|Exception|File|List|Process|ProcessBuilder|StandardCharsets|String|System|Test)$/;
+
+/** Whether a test compiles under this name, given as its package's parts and then the class. */
+export function isTestName(parts: string[]): boolean {
+  return parts.every((part) => IDENTIFIER.test(part) && !KEYWORDS.has(part)) && !USED_TYPES.test(parts[parts.length - 1]);
+}
+
 /** Text from a recording only ever goes into such a literal. It is ASCII, so the project's encoding does not matter. */
 function literal(text: string): string {
   // A Unicode escape of a line break would end the literal, so control characters are written in octal.

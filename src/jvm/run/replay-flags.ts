@@ -63,7 +63,6 @@ export function replayFlags(notes: Notes, isChanged: boolean): string[] {
     ...(isChanged ? [] : headroom(notes)),
     ...properties.map(([name, value]) => `-D${name}=${value}`),
     ...LEAVE_NO_FILES,
-
     '-Dreenact.replay=true',
   ];
 }

@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { onExit } from '../../base/cleanup.ts';
-import { InputError } from '../../base/errors.ts';
+import { InputError, withFile } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
 import { classPack } from '../classpath/pack.ts';
 import { withDebugger, type DebugOptions } from '../debug/session.ts';
@@ -55,7 +55,7 @@ export type ReplayResult = Verdict & {
 const RUNTIME_VERSION = 1;
 const MAX_ATTEMPTS = 4;
 
-async function prepare(recording: Recording, options: ReplayOptions, scratch: () => string): Promise<Setup> {
+async function setUp(recording: Recording, options: ReplayOptions, scratch: () => string): Promise<Setup> {
   const { path, header } = recording;
   const measures = survey(recording);
   if (header.runtime !== RUNTIME_VERSION) throw new InputError(`${path} was recorded by a later Reenact. Upgrade Reenact.`);
@@ -109,8 +109,13 @@ async function runAttempts(setup: Setup): Promise<ReplayResult> {
   };
 }
 
+function makeScratch(): string {
+  return withFile('write', tmpdir(), () => mkdtempSync(join(tmpdir(), 'reenact-')));
+}
+
 /** Runs the recorded program again on the recorded inputs, and checks every call and every write. */
 export async function replay(path: string, options: ReplayOptions = {}): Promise<ReplayResult> {
+  for (const place of options.search ?? []) withFile('read', place, () => statSync(place));
   let scratch: string | undefined;
   const removeScratch = (): void => {
     if (scratch !== undefined) rmSync(scratch, { recursive: true, force: true });
@@ -118,7 +123,7 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
   const forget = onExit(removeScratch);
   try {
     return await withRecording(path, options, async (recording) => {
-      const setup = await prepare(recording, options, () => (scratch ??= mkdtempSync(join(tmpdir(), 'reenact-'))));
+      const setup = await setUp(recording, options, () => (scratch ??= makeScratch()));
       options.onStart?.();
       if (options.debug === undefined) return runAttempts(setup);
       return withDebugger(options, (flag) => runAttempts({ ...setup, command: setup.command.toSpliced(1, 0, flag) }));
