@@ -122,6 +122,10 @@ export class Asm {
   }
 
   /** Any field access or call, such as a copy of an instruction that was read. */
+  instanceOf(className: string): this {
+    return this.#add({ kind: 'type', op: 'instanceof', className });
+  }
+
   member({ op, ref }: Pick<FieldInstruction | InvokeInstruction, 'op' | 'ref'>): this {
     return this.#add({ kind: 'member', op, ref });
   }

@@ -23,6 +23,7 @@ const OTHER_EVENTS: Record<Exclude<Event['kind'], 'call'>, Description> = {
   instant: { action: 'clock', summary: 'read the clock', bytes: 0 },
   nanos: { action: 'clock', summary: 'read the nanosecond timer', bytes: 0 },
   cleared: { action: 'reference', summary: 'found a weak reference cleared', bytes: 0 },
+  contended: { action: 'lock', summary: 'looked at a lock that threads compete for', bytes: 0 },
   polled: { action: 'reference', summary: 'took a reference from its queue', bytes: 0 },
 };
 

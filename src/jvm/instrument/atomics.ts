@@ -6,7 +6,7 @@ import { ACC } from '../../formats/classfile/class-file.ts';
 import type { MemberRef } from '../../formats/classfile/constant-pool.ts';
 import { parseMethodType, slotCount } from '../../formats/classfile/descriptors.ts';
 import { DONT_INLINE, FORCE_INLINE, HIDDEN, hook, OBJECT, RUNTIME } from './runtime.ts';
-import { ifOrdering, readUntilItCounts } from './volatiles.ts';
+import { askOrder, ifOrdering, readUntilItCounts } from './volatiles.ts';
 
 export const UNSAFE = 'jdk/internal/misc/Unsafe';
 const READ = /^get(?!And)\w+(Volatile|Acquire|Opaque)$/;
@@ -39,7 +39,7 @@ export class OrderedAtomics {
     const isWrite = WRITE.test(ref.name) || ref.name.startsWith('put');
     const body = isWrite
       ? order('writing').append(strong).append(order('written')).return(returns)
-      : readUntilItCounts(strong, place, returns);
+      : readUntilItCounts(strong, new Asm().append(place).append(askOrder('read')), returns);
     const ordered = this.editor.addMethod(ACC.private | ACC.static, `${ref.name}InOrder`, descriptor, body);
     const callOrdered = new Asm().loadAll(parameters, 0).invokeStatic(this.editor.name, ordered.name, descriptor);
     const gate = this.editor.addMethod(

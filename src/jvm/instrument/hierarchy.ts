@@ -44,6 +44,11 @@ export class Hierarchy {
     return flags;
   }
 
+  /** Those that can be found. */
+  superclasses(name: string): ClassFile[] {
+    return this.#chain(name).slice(1);
+  }
+
   /** Whether `name` is `ancestor` or extends it. */
   extends(name: string, ancestor: string): boolean {
     return this.#chain(name).some((found) => found.name === ancestor);

@@ -16,6 +16,7 @@ import { wrapInputs } from './input-wrappers.ts';
 import { editCalls, JdkEditors } from './jdk-editors.ts';
 import { hookLifecycle } from './lifecycle-hooks.ts';
 import { linkRuntime } from './links.ts';
+import { hookLocks } from './locks.ts';
 import { hookReferences } from './reference-hooks.ts';
 import { bracketCaches, bracketLoading } from './regions.ts';
 import { hook } from './runtime.ts';
@@ -71,7 +72,16 @@ export async function instrumentJdk(classes: JdkClasses, compiled: Promise<void>
   await rewriteAll(jdk, new Hierarchy(lookup));
   await compiled;
   for (const editor of jdk.changed.values()) wrapInputs(editor, lookup);
-  for (const addHooks of [interceptClocks, hookInputs, hookLifecycle, hookReferences, hookCode, bracketCaches, linkRuntime]) {
+  for (const addHooks of [
+    interceptClocks,
+    hookInputs,
+    hookLifecycle,
+    hookReferences,
+    hookLocks,
+    hookCode,
+    bracketCaches,
+    linkRuntime,
+  ]) {
     addHooks(jdk);
   }
   shortenFirstMapping(jdk);

@@ -2,11 +2,12 @@
 // that javac would not let the runtime name. A member that is not public is reached through a bridge in its class.
 import { Asm } from '../../formats/classfile/asm.ts';
 import { ACC } from '../../formats/classfile/class-file.ts';
-import { parseMethodType } from '../../formats/classfile/descriptors.ts';
+import { classNameOf, parseMethodType, slotCount } from '../../formats/classfile/descriptors.ts';
 import { UNSAFE } from './atomics.ts';
 import { rawClockName } from './clocks.ts';
 import { editCalls, type JdkEditors } from './jdk-editors.ts';
-import { DONT_INLINE, FORCE_INLINE, HIDDEN, INJECTED, INJECTED_FIELD, OBJECT, RUNTIME, STRING } from './runtime.ts';
+import { CONDITION, LOCK_SYNC, SYNCHRONIZER } from './locks.ts';
+import { DONT_INLINE, entryTypes, FORCE_INLINE, HIDDEN, INJECTED, INJECTED_FIELD, RUNTIME, STRING } from './runtime.ts';
 
 const LINKS = `${RUNTIME}Links`;
 const THREAD = 'java/lang/Thread';
@@ -16,9 +17,23 @@ const COLLECTIONS = 'java/util/ImmutableCollections';
 const LOOKUP = 'java/lang/invoke/MethodHandles$Lookup';
 const REF_INVOKE_VIRTUAL = 5;
 const REFERENCE = 'java/lang/ref/Reference';
+const OWNABLE = 'java/util/concurrent/locks/AbstractOwnableSynchronizer';
+const NODE = `${SYNCHRONIZER}$Node`;
+
+/** In bytes of bytecode. */
+const LONGEST_INLINED = 35;
 
 /** Given the link's descriptor, returns the code that takes its arguments from the stack and leaves its result. */
 type Link = (descriptor: string) => Asm;
+
+function loadAs(parameters: readonly string[], types: readonly string[]): Asm {
+  const code = new Asm();
+  parameters.forEach((type, index) => {
+    code.load(type, slotCount(parameters.slice(0, index)));
+    if (index < types.length && types[index] !== type) code.checkCast(classNameOf(types[index]));
+  });
+  return code;
+}
 
 /** `IMPL_LOOKUP.resolveOrFail(REF_invokeVirtual, type, name, signature).getDeclaringClass()`. */
 function resolveDeclarer(): Asm {
@@ -35,18 +50,14 @@ function resolveDeclarer(): Asm {
 function linksOf(jdk: JdkEditors): Record<string, Link> {
   const hasVirtualThreads = jdk.classes.find('java/lang/VirtualThread') !== undefined;
 
-  /** `body` gets the arguments on its stack. `cast` is the class of the first, where the link cannot name it. */
+  /** `body` gets the arguments on its stack, cast to `types` where the link cannot name those. */
   const bridge =
-    (owner: string, name: string, body: Asm, cast?: string): Link =>
+    (owner: string, name: string, body: Asm, types: readonly string[] = []): Link =>
     (descriptor) => {
       const editor = jdk.edit(owner);
       if (!editor.findMethod(INJECTED + name, descriptor)) {
         const { parameters, returns } = parseMethodType(descriptor);
-        const first = cast ? new Asm().load(OBJECT, 0).checkCast(cast) : new Asm();
-        const code = first
-          .loadAll(parameters.slice(cast ? 1 : 0), cast ? 1 : 0)
-          .append(body)
-          .return(returns);
+        const code = loadAs(parameters, types).append(body).return(returns);
         const method = editor.addMethod(ACC.public | ACC.static | ACC.synthetic, INJECTED + name, descriptor, code);
         method.addAnnotation(HIDDEN);
         method.addAnnotation(FORCE_INLINE);
@@ -59,12 +70,8 @@ function linksOf(jdk: JdkEditors): Record<string, Link> {
     const method = jdk.edit(owner).method(name, descriptor);
     const isStatic = method.is(ACC.static);
     const ref = { owner, name, descriptor: method.descriptor };
-    return bridge(
-      owner,
-      `call$${name}`,
-      new Asm().member({ op: isStatic ? 'invokestatic' : 'invokespecial', ref }),
-      isStatic ? undefined : owner,
-    );
+    const body = new Asm().member({ op: isStatic ? 'invokestatic' : 'invokespecial', ref });
+    return bridge(owner, `call$${name}`, body, entryTypes(owner, method));
   };
 
   const field = (owner: string, name: string, access: 'get' | 'put'): Link => {
@@ -72,9 +79,9 @@ function linksOf(jdk: JdkEditors): Record<string, Link> {
     if (!member) throw new Error(`${owner} has no field ${name}.`);
     const ref = { owner, name, descriptor: member.descriptor };
     if (access === 'put') member.flags &= ~ACC.final;
-    const code =
-      access === 'put' && member.descriptor[0] === 'L' ? new Asm().checkCast(member.descriptor.slice(1, -1)) : new Asm();
-    return bridge(owner, `${access}$${name}`, code.member({ op: `${access}${member.is(ACC.static) ? 'static' : 'field'}`, ref }));
+    const isStatic = member.is(ACC.static);
+    const body = new Asm().member({ op: `${access}${isStatic ? 'static' : 'field'}`, ref });
+    return bridge(owner, `${access}$${name}`, body, [...(isStatic ? [] : [`L${owner};`]), member.descriptor]);
   };
 
   const injected = (owner: string, getter: string, setter: string, type: string): Record<string, Link> => {
@@ -91,6 +98,13 @@ function linksOf(jdk: JdkEditors): Record<string, Link> {
   const newClassPath = new Asm().op('pop2').new(classPath).op('dup').loadAll([STRING, 'Z'], 0);
   const crcOfArray = call('java/util/zip/CRC32', 'updateBytes0');
   const crcOfMemory = call('java/util/zip/CRC32', 'updateByteBuffer0');
+  const oldReacquire = new Asm()
+    .push(0)
+    .push(0)
+    .push(0)
+    .push(0n)
+    .invokeVirtual(SYNCHRONIZER, 'acquire', `(L${NODE};IZZZJ)I`)
+    .op('pop');
   const removeWithTimeout = call('java/lang/ref/ReferenceQueue', `${INJECTED}remove`, `(J)L${REFERENCE};`);
 
   return {
@@ -132,13 +146,31 @@ function linksOf(jdk: JdkEditors): Record<string, Link> {
     runFinalizer: call('java/lang/ref/Finalizer', 'runFinalizer'),
     clear: call(REFERENCE, 'clear'),
     remove: removeWithTimeout,
+    ...injected(SYNCHRONIZER, 'releasedAt', 'setReleasedAt', 'J'),
+    isReentrantLock: bridge(LOCK_SYNC, 'isInstance', new Asm().instanceOf(LOCK_SYNC)),
+    lockOwner: field(OWNABLE, 'exclusiveOwnerThread', 'get'),
+    setLockOwner: field(OWNABLE, 'exclusiveOwnerThread', 'put'),
+    lock: call(LOCK_SYNC, 'lock'),
+    lockInterruptibly: call(LOCK_SYNC, 'lockInterruptibly'),
+    tryLock: call(LOCK_SYNC, 'tryLock'),
+    tryLockNanos: call(LOCK_SYNC, 'tryLockNanos'),
+    signalNext: call(SYNCHRONIZER, 'signalNext'),
+    enqueue: call(SYNCHRONIZER, 'enqueue'),
+    nodeStatus: field(NODE, 'status', 'get'),
+    canReacquire: call(CONDITION, 'canReacquire'),
+    reacquire: jdk.edit(SYNCHRONIZER).findMethod('reacquire')
+      ? call(SYNCHRONIZER, 'reacquire')
+      : bridge(SYNCHRONIZER, 'reacquire', oldReacquire, [`L${SYNCHRONIZER};`, `L${NODE};`]),
     dispatchSignal: call('jdk/internal/misc/Signal', 'dispatch'),
     shutdown: call('java/lang/Shutdown', 'shutdown'),
     halt: call('java/lang/Shutdown', 'halt0'),
   };
 }
 
-/** Also hides the runtime's frames from stack traces, and keeps its hooks from swelling the program's compiled code. */
+/**
+ * Also hides the runtime's frames from stack traces, and has the JIT compile each of its methods once. Left alone, the JIT
+ * copies them into the program and into each other, which costs far more than the calls.
+ */
 export function linkRuntime(jdk: JdkEditors): void {
   const links = linksOf(jdk);
   for (const name of jdk.classes.names('java.base').filter((name) => name.startsWith(RUNTIME))) {
@@ -150,7 +182,8 @@ export function linkRuntime(jdk: JdkEditors): void {
     );
     for (const method of editor.methods) {
       method.addAnnotation(HIDDEN);
-      if (method.is(ACC.public) && !method.annotations.includes(FORCE_INLINE)) method.addAnnotation(DONT_INLINE);
+      const isSmall = !method.is(ACC.public) && (method.readCode()?.bytecode.length ?? 0) <= LONGEST_INLINED;
+      if (!isSmall && !method.annotations.includes(FORCE_INLINE)) method.addAnnotation(DONT_INLINE);
     }
   }
 }

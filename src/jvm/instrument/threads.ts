@@ -11,18 +11,15 @@ import { finishMonitors, isSynchronized, orderMonitors } from './monitors.ts';
 import { isOrderedField, isOrderedMethod, isRacyClass } from './ordered.ts';
 import { hook } from './runtime.ts';
 import { siteOf } from './sites.ts';
-import { addOrderWord, orderElement, orderVolatile } from './volatiles.ts';
+import { addOrderWord, orderElement, orderVolatile, type FieldContext } from './volatiles.ts';
 
 const THREAD = 'java/lang/Thread';
 const MONITORENTER = 0xc2;
 const MONITOREXIT = 0xc3;
 
-export interface ThreadContext {
-  readonly hierarchy: Hierarchy;
+export interface ThreadContext extends FieldContext {
   /** Only the JDK can call its internal `Unsafe`. */
   readonly atomics?: OrderedAtomics;
-  /** The packages and classes of `--order-fields`. */
-  readonly orderFields: readonly string[];
 }
 
 function orderedField({ hierarchy, orderFields }: ThreadContext, ref: MemberRef): DeclaredField | undefined {
@@ -49,7 +46,7 @@ function hookInstructions(editor: ClassEditor, method: MethodEditor, code: CodeE
     const site = (): number => siteOf(editor.name, method.name, instruction.offset);
     if (instruction.kind === 'field') {
       const field = isOrdered && orderedField(context, instruction.ref);
-      if (field) orderVolatile(editor, method, code, index, field);
+      if (field) orderVolatile(editor, method, code, index, field, context);
     } else if (instruction.kind !== 'invoke') {
       if (isRacy && (instruction.op === 'aaload' || instruction.op === 'aastore')) orderElement(code, instruction, site());
     } else if (context.atomics && isOrdered && isAtomic(instruction.ref, isRacy)) {

@@ -7,10 +7,10 @@
 // The test and the loop are methods of their own, since a branch in the middle of a method would need its stack-map frame inferred.
 import { Asm } from '../../formats/classfile/asm.ts';
 import type { ClassEditor, MethodEditor } from '../../formats/classfile/class-editor.ts';
-import { ACC, type Member } from '../../formats/classfile/class-file.ts';
+import { ACC, type ClassFile, type Member } from '../../formats/classfile/class-file.ts';
 import type { CodeEditor } from '../../formats/classfile/code-editor.ts';
 import type { FieldInstruction, Instruction } from '../../formats/classfile/instructions.ts';
-import type { DeclaredField } from './hierarchy.ts';
+import type { DeclaredField, Hierarchy } from './hierarchy.ts';
 import { isOrderedField } from './ordered.ts';
 import { hook, INJECTED, INJECTED_FIELD, OBJECT } from './runtime.ts';
 import { siteOf } from './sites.ts';
@@ -18,10 +18,17 @@ import { siteOf } from './sites.ts';
 const FIRST_WITH_INTERFACE_CODE = 52;
 const PUSHES_ONE_VALUE = /^([ailfd]load(_\d)?|[ailfd]const_.+|[bs]ipush|ldc.*)$/;
 
+const WORD = `${INJECTED}word`;
 const READ_LOOP = `${INJECTED}loop$`;
 
 /** The JVM heeds no annotation in an application's classes, so a flag keeps the loops from being inlined. */
 export const READ_LOOP_FLAGS: readonly string[] = ['-XX:CompileCommand=quiet', `-XX:CompileCommand=dontinline,*.${READ_LOOP}*`];
+
+export interface FieldContext {
+  readonly hierarchy: Hierarchy;
+  /** The packages and classes of `--order-fields`. */
+  readonly orderFields: readonly string[];
+}
 
 /** A method body that returns the result of `ordered` once threads are being ordered, and that of `plain` until then. */
 export function ifOrdering(ordered: Asm, plain: Asm, returns: string): Asm {
@@ -35,15 +42,13 @@ export function ifOrdering(ordered: Asm, plain: Asm, returns: string): Asm {
     .return(returns);
 }
 
-/** A method body. `place` pushes the arguments of `Order.read`. */
-export function readUntilItCounts(read: Asm, place: Asm, type: string): Asm {
+/** Takes an object, an offset or a word, and a site. */
+export const askOrder = (method: 'read' | 'readWithWord'): Asm => hook(`Order.${method}`, `(${OBJECT}JI)Z`);
+
+/** A method body. `counts` ends with `askOrder`. */
+export function readUntilItCounts(read: Asm, counts: Asm, type: string): Asm {
   const [again, done] = [Symbol(), Symbol()];
-  const code = new Asm()
-    .label(again, {})
-    .append(read)
-    .append(place)
-    .append(hook('Order.read', `(${OBJECT}JI)Z`))
-    .jump('ifne', done);
+  const code = new Asm().label(again, {}).append(read).append(counts).jump('ifne', done);
   return code
     .pop(type)
     .jump('goto', again)
@@ -53,15 +58,28 @@ export function readUntilItCounts(read: Asm, place: Asm, type: string): Asm {
 
 const packageOf = (name: string): string => name.slice(0, name.lastIndexOf('/') + 1);
 
-/** Gives a class that declares ordered fields the word in which `Order` keeps the state of each instance. */
-export function addOrderWord(editor: ClassEditor, orderFields: readonly string[]): void {
-  const isOrdered = ({ name, flags }: Member): boolean => isOrderedField({ declaredIn: editor.name, name, flags }, orderFields);
-  if (editor.original.fields.some((field) => !field.is(ACC.static) && isOrdered(field))) {
-    editor.addField(ACC.private | INJECTED_FIELD, `${INJECTED}word`, 'J');
-  }
+function needsWord(owner: ClassFile, orderFields: readonly string[]): boolean {
+  const isOrdered = ({ name, flags }: Member): boolean => isOrderedField({ declaredIn: owner.name, name, flags }, orderFields);
+  return owner.fields.some((field) => !field.is(ACC.static) && isOrdered(field));
 }
 
-function orderedRead(editor: ClassEditor, instruction: FieldInstruction, field: DeclaredField): Asm {
+/** Gives a class that declares ordered fields the word in which `Order` keeps the state of each instance. */
+export function addOrderWord(editor: ClassEditor, orderFields: readonly string[]): void {
+  if (needsWord(editor.original, orderFields)) editor.addField(ACC.private | INJECTED_FIELD, WORD, 'J');
+}
+
+/** Code that asks whether a read of `field` counts. A class can spare the runtime the search for its own word. */
+function readCounts(editor: ClassEditor, field: DeclaredField, { hierarchy, orderFields }: FieldContext): Asm {
+  const site = siteOf(editor.name, field.name);
+  if (field.flags & ACC.static) return new Asm().op('aconst_null').push(0n).push(site).append(askOrder('read'));
+  const object = new Asm().load(OBJECT, 0);
+  const isOwn = field.declaredIn === editor.name && (field.flags & ACC.volatile) !== 0;
+  return isOwn && !hierarchy.superclasses(editor.name).some((found) => needsWord(found, orderFields))
+    ? object.op('dup').getField(editor.name, WORD, 'J').push(site).append(askOrder('readWithWord'))
+    : object.push(0n).push(site).append(askOrder('read'));
+}
+
+function orderedRead(editor: ClassEditor, instruction: FieldInstruction, field: DeclaredField, context: FieldContext): Asm {
   const { owner, name, descriptor: type } = instruction.ref;
   const isStatic = instruction.op === 'getstatic';
   // The verifier allows a protected field of another package only through the current class.
@@ -75,8 +93,7 @@ function orderedRead(editor: ClassEditor, instruction: FieldInstruction, field: 
   if (!editor.findMethod(gate, gateType)) {
     const flags = ACC.private | ACC.static | ACC.synthetic;
     const read = new Asm().loadAll(receiver, 0).member(instruction);
-    const place = (isStatic ? new Asm().op('aconst_null') : new Asm().load(OBJECT, 0)).push(0n).push(siteOf(editor.name, name));
-    editor.addMethod(flags, loop, loopType, readUntilItCounts(read, place, type));
+    editor.addMethod(flags, loop, loopType, readUntilItCounts(read, readCounts(editor, field, context), type));
     const ordered = new Asm().loadAll(receiver, 0).append(call(loop, loopType));
     editor.addMethod(flags, gate, gateType, ifOrdering(ordered, new Asm().load(type, receiver.length), type));
   }
@@ -116,6 +133,7 @@ export function orderVolatile(
   code: CodeEditor,
   index: number,
   field: DeclaredField,
+  context: FieldContext,
 ): void {
   const instruction = code.instructions[index] as FieldInstruction;
   if (instruction.op === 'putfield' && method.name === '<init>' && initialisesOwnField(editor, code.instructions, index)) return;
@@ -123,7 +141,7 @@ export function orderVolatile(
     orderWrite(code, instruction, siteOf(editor.name, method.name, instruction.offset));
   } else if (!editor.original.is(ACC.interface) || editor.original.majorVersion >= FIRST_WITH_INTERFACE_CODE) {
     if (instruction.op === 'getfield') code.before(instruction, new Asm().op('dup'));
-    code.after(instruction, orderedRead(editor, instruction, field));
+    code.after(instruction, orderedRead(editor, instruction, field, context));
   }
 }
 

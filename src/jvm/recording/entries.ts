@@ -20,7 +20,9 @@ export type Event =
   | Call
   | { kind: 'millis' | 'nanos' | 'instant'; change: number | bigint }
   /** The program saw that the collector had cleared a reference, or took one from a queue. */
-  | { kind: 'cleared' | 'polled' };
+  | { kind: 'cleared' | 'polled' }
+  /** The program tried a lock that was busy, or asked who holds it or waits for it. */
+  | { kind: 'contended' };
 
 function skipPosition(reader: ByteReader): void {
   reader.byte();
@@ -70,10 +72,13 @@ export class EventReader {
       case ENTRY.park:
         return undefined;
       case ENTRY.cleared:
-      case ENTRY.polled:
+      case ENTRY.polled: {
         skipPosition(reader);
-        reader.skip(REFERENCE_ID_BYTES);
-        return { kind: tag === ENTRY.cleared ? 'cleared' : 'polled' };
+        const isLockAnswer = (reader.byte() & 1) === 1;
+        reader.skip(REFERENCE_ID_BYTES - 1);
+        if (tag === ENTRY.cleared) return { kind: 'cleared' };
+        return { kind: isLockAnswer ? 'contended' : 'polled' };
+      }
       case ENTRY.millis:
         return { kind: 'millis', change: reader.zigzag() };
       case ENTRY.nanos:

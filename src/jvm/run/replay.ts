@@ -52,13 +52,13 @@ export type ReplayResult = Verdict & {
 };
 
 /** The version of the instrumentation, which decides what a stream's entries mean. */
-const RUNTIME_VERSION = 1;
+const RUNTIME_VERSION = 2;
 const MAX_ATTEMPTS = 4;
 
 async function setUp(recording: Recording, options: ReplayOptions, scratch: () => string): Promise<Setup> {
   const { path, header } = recording;
   const measures = survey(recording);
-  if (header.runtime !== RUNTIME_VERSION) throw new InputError(`${path} was recorded by a later Reenact. Upgrade Reenact.`);
+  if (header.runtime > RUNTIME_VERSION) throw new InputError(`${path} was recorded by a later Reenact. Upgrade Reenact.`);
   if (!hasStarted(recording)) throw new InputError(`${path} has nothing to replay: the JVM could not load its main class.`);
   const { progress = (): void => {}, stdout = process.stdout, stderr = process.stderr } = options;
   const jdk = await matchingJdk(recording, options.jdk);

@@ -14,6 +14,7 @@ describe.each(JDKS)('Java $feature', (jdk) => {
   test.each([
     ['Interleavings', 0],
     ['Waiting', 0],
+    ['Locking', 0],
     ['Pools', 4],
     ['Initialisers', 0],
   ])('%s replays in its recorded order', async (main, code) => {

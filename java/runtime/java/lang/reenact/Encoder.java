@@ -3,6 +3,7 @@ package java.lang.reenact;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
 
 /** Writes the format's numbers and simple values into a growing array. */
 final class Encoder {
@@ -19,7 +20,12 @@ final class Encoder {
   }
 
   private void reserve(int count) {
-    if (size + count > bytes.length) bytes = Arrays.copyOf(bytes, Math.max(2 * size, size + count));
+    if (size + count > bytes.length) grow(count);
+  }
+
+  @DontInline
+  private void grow(int count) {
+    bytes = Arrays.copyOf(bytes, Math.max(2 * size, size + count));
   }
 
   Encoder u8(int value) {

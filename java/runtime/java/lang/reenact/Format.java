@@ -5,7 +5,7 @@ final class Format {
   static final int VERSION = 1;
 
   /** Changes whenever the same program would log different entries. */
-  static final int RUNTIME_VERSION = 1;
+  static final int RUNTIME_VERSION = 2;
 
   // The tags of values. END also stands for the end of a stream.
   static final int END = 0;

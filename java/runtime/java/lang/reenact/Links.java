@@ -4,6 +4,8 @@ import java.io.FileDescriptor;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import jdk.internal.loader.URLClassPath;
 
 /**
@@ -110,6 +112,36 @@ final class Links {
   /** The original {@code remove}. */
   static native Reference<?> remove(ReferenceQueue<?> queue, long timeout)
       throws InterruptedException;
+
+  /** The ticket that last released a lock that is ordered whole. */
+  static native long releasedAt(AbstractQueuedSynchronizer sync);
+
+  static native void setReleasedAt(AbstractQueuedSynchronizer sync, long ticket);
+
+  static native boolean isReentrantLock(AbstractQueuedSynchronizer sync);
+
+  static native Thread lockOwner(AbstractOwnableSynchronizer sync);
+
+  static native void setLockOwner(AbstractOwnableSynchronizer sync, Thread owner);
+
+  static native void lock(AbstractQueuedSynchronizer sync);
+
+  static native void lockInterruptibly(AbstractQueuedSynchronizer sync) throws InterruptedException;
+
+  static native boolean tryLock(AbstractQueuedSynchronizer sync);
+
+  static native boolean tryLockNanos(AbstractQueuedSynchronizer sync, long nanos)
+      throws InterruptedException;
+
+  static native void signalNext(Object node);
+
+  static native void enqueue(AbstractQueuedSynchronizer sync, Object node);
+
+  static native int nodeStatus(Object node);
+
+  static native boolean canReacquire(Object condition, Object node);
+
+  static native void reacquire(AbstractQueuedSynchronizer sync, Object node, int holds);
 
   static native void dispatchSignal(int number);
 

@@ -36,13 +36,14 @@ final class Notes {
    * every call.
    */
   static void defineInput(String name, String action) {
-    if (INPUTS[placeOf(name)] != null) return;
-    synchronized (Notes.class) {
-      int place = placeOf(name);
-      if (INPUTS[place] != null) return;
-      write("input", Format.inputId(name), name, action);
-      INPUTS[place] = name;
-    }
+    if (INPUTS[placeOf(name)] == null) writeInput(name, action);
+  }
+
+  private static synchronized void writeInput(String name, String action) {
+    int place = placeOf(name);
+    if (INPUTS[place] != null) return;
+    write("input", Format.inputId(name), name, action);
+    INPUTS[place] = name;
   }
 
   private static int placeOf(String name) {

@@ -96,13 +96,27 @@ public final class Order {
     UNSAFE.loadFence();
     int at = Words.fieldOffset(object);
     long word = at > 0 ? UNSAFE.getLongVolatile(object, at) : Words.stripe(object, offset);
+    return counts((RecordedTrack) track, word, object, offset, site);
+  }
+
+  /** Like {@link #read}, for a caller that has read the object's word too, after the value. */
+  public static boolean readWithWord(Object object, long word, int site) {
+    Track track = track();
+    if (track == null) return true;
+    if (Session.isReplaying()) return ((ReplayedTrack) track).read(site);
+    return counts((RecordedTrack) track, word, object, 0, site);
+  }
+
+  @ForceInline
+  private static boolean counts(
+      RecordedTrack track, long word, Object object, long offset, int site) {
     long mine = track.validTicket;
     long owner = word >>> STATE_BITS;
     if (mine >= oldestValidTicket && (owner == mine || (word & STATE) == SHARED && owner < mine)) {
-      ((RecordedTrack) track).completed(site);
+      track.completed(site);
       return true;
     }
-    return makeReadable((RecordedTrack) track, object, offset, site);
+    return makeReadable(track, object, offset, site);
   }
 
   @DontInline

@@ -36,13 +36,15 @@ final class RecordedTrack extends Track {
 
   /** Gives the track its stream. An aside gets one only when it has something to log. */
   StreamWriter writer() {
-    if (writer == null) {
-      writer = new StreamWriter(false);
-      setStream(writer.stream);
-      if (kind == Kind.INIT) Notes.write("stream", stream, kind.label, name, threadStream());
-      else Notes.write("stream", stream, kind.label, name);
-    }
+    if (writer == null) startStream();
     return writer;
+  }
+
+  private void startStream() {
+    writer = new StreamWriter(false);
+    setStream(writer.stream);
+    if (kind == Kind.INIT) Notes.write("stream", stream, kind.label, name, threadStream());
+    else Notes.write("stream", stream, kind.label, name);
   }
 
   int threadStream() {

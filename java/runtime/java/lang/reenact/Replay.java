@@ -18,6 +18,11 @@ final class Replay {
   /** Whether the program is another build than the recorded one. */
   static boolean isChanged;
 
+  /**
+   * Whether the recording is of runtime 1, which ordered each step inside a {@code ReentrantLock}.
+   */
+  static boolean ordersLockSteps;
+
   static boolean isDebugged;
   static boolean allowsNative;
   static long attempt;
@@ -36,6 +41,7 @@ final class Replay {
     for (int i = 0; i + 1 < inputs.length; i += 2)
       ACTIONS.put((Long) inputs[i], (String) inputs[i + 1]);
     isChanged = number("changed") != 0;
+    ordersLockSteps = number("runtime") == 1;
     isDebugged = number("debug") != 0;
     allowsNative = number("allowNative") != 0;
     attempt = number("attempt");

@@ -3,6 +3,7 @@ package java.lang.reenact;
 import static java.lang.reenact.Memory.UNSAFE;
 
 import java.util.HashMap;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * Appends to one stream of the recording, through a {@link Slot} that is written out as a chunk
@@ -99,6 +100,7 @@ final class StreamWriter {
   }
 
   /** Writes the full slot out. A stream that has written much moves on to a larger slot. */
+  @DontInline
   private void spill() {
     if (!flush()) return;
     int sizeClass = Slots.sizeClassFor(offset);

@@ -75,9 +75,13 @@ public final class Threads {
 
   /** How a list of threads names one: by its stream, or 0 if it has none, and by its name. */
   static String describe(Thread thread) {
+    return streamOf(thread) + " " + thread.getName();
+  }
+
+  static int streamOf(Thread thread) {
     Track track = Links.track(thread);
     while (track != null && track.outer != null) track = track.outer;
-    return (track == null || track.kind != Kind.THREAD ? 0 : track.stream) + " " + thread.getName();
+    return track == null || track.kind != Kind.THREAD ? 0 : track.stream;
   }
 
   /**

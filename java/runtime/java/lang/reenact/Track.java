@@ -73,6 +73,9 @@ abstract class Track {
   /** Changes with every entry, the same way in both directions. */
   long seed;
 
+  /** See {@link LockAnswers}. */
+  int lastAnswer;
+
   /** The current segment's number, above the bits of a count. */
   long segment = SEGMENT;
 
@@ -214,6 +217,7 @@ abstract class Track {
   /** Called after each entry. */
   final void nextSegment() {
     segment += SEGMENT;
+    lastAnswer = 0;
     if (segment == LAST_SEGMENT) {
       segment = SEGMENT;
       counts = null;

@@ -39,19 +39,21 @@ final class Words {
     return offset;
   }
 
+  /** Where several classes of a hierarchy have the field, the topmost counts. */
   static int findInjected(Class<?> type, String field) {
     Regions.mute();
     try {
+      int offset = ABSENT;
       for (Class<?> owner = type;
           owner != null && !owner.isArray();
           owner = owner.getSuperclass()) {
         try {
-          return (int) UNSAFE.objectFieldOffset(owner, field);
+          offset = (int) UNSAFE.objectFieldOffset(owner, field);
         } catch (InternalError notDeclaredHere) {
           continue;
         }
       }
-      return ABSENT;
+      return offset;
     } finally {
       Regions.leave();
     }
@@ -84,6 +86,7 @@ final class Words {
     UNSAFE.putLongRelease(STRIPES, stripeOffset(object, offset), word);
   }
 
+  @ForceInline
   private static long stripeOffset(Object object, long offset) {
     int key;
     if (object == null) key = (int) (offset >>> 3);
