@@ -50,13 +50,14 @@ function boundaryOf(jdk: JdkClasses): BoundaryMethod[] {
 
 /** Classifies a JDK's native methods, finds an application's calls that can bring in input, or explains one method. */
 export async function inputs(options: InputsOptions = {}): Promise<InputsResult> {
-  const application = options.paths?.length ? requireCodeFiles(options.paths).flatMap(readClasses) : undefined;
+  const application = options.paths?.length ? requireCodeFiles(options.paths).flatMap(readClasses) : [];
   const jdk = new JdkClasses(await findJdk(options.jdk));
   const result: InputsResult = { schemaVersion: 1, jdk: jdk.jdk.build, incomplete: [] };
   try {
-    if (options.why !== undefined) return { ...result, paths: explain(programOf(jdk, application ?? []), options.why) };
-    if (!application) return { ...result, methods: boundaryOf(jdk) };
-    const { sites, unreadable } = findSites(programOf(jdk, application), application);
+    if (options.why !== undefined) return { ...result, paths: explain(programOf(jdk, application, application), options.why) };
+    if (!options.paths?.length) return { ...result, methods: boundaryOf(jdk) };
+    // An override in the application needs no following, since its own calls are listed.
+    const { sites, unreadable } = findSites(programOf(jdk, application, []), application);
     return { ...result, sites, incomplete: unreadable };
   } finally {
     jdk.close();

@@ -44,9 +44,14 @@ export interface Program {
   readonly graph: CallGraph;
 }
 
-export function programOf(jdk: JdkClasses, application: readonly ApplicationClass[]): Program {
+/** Virtual calls lead to the overrides in `overriding` and in the JDK. The rest of the application is only looked up. */
+export function programOf(
+  jdk: JdkClasses,
+  application: readonly ApplicationClass[],
+  overriding: readonly ApplicationClass[],
+): Program {
   const find = classLookup(application, (name) => jdk.find(name));
-  const names = new Set([...jdk.all(), ...application].flatMap(({ name }) => name ?? []));
+  const names = new Set([...jdk.all(), ...overriding].flatMap(({ name }) => name ?? []));
   const classes = [...names].flatMap((name) => find(name) ?? []);
   // A subclass in another module is a plug-in, such as PKCS#11 for digests, and not what a call usually means.
   const hierarchy = new Hierarchy(find, classes, (subtype, parent) => jdk.moduleOf(subtype.name) === jdk.moduleOf(parent));

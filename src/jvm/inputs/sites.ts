@@ -30,8 +30,10 @@ interface OutwardCall {
   readonly node: Node;
 }
 
-function outwardCalls({ jdk, graph }: Program, { bytes, origin }: ApplicationClass): OutwardCall[] {
-  const owner = new ClassFile(bytes);
+function outwardCalls({ jdk, graph, hierarchy }: Program, { name, bytes, origin }: ApplicationClass): OutwardCall[] {
+  // Another class of its name may come first on the class path.
+  const first = name === undefined ? undefined : hierarchy.find(name);
+  const owner = first?.bytes === bytes ? first : new ClassFile(bytes);
   const leavesApplication = (callee: Method): boolean =>
     jdk.moduleOf(callee.owner.name) !== undefined || callee.member.is(ACC.native);
   return owner.methods.flatMap((member) => {
