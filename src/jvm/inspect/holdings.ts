@@ -64,6 +64,8 @@ export class HoldingsCollector {
     const use = this.#usesIn(LISTS[subject.kind])(subject.kind === 'client' ? subject.name.replace(/:\d+$/, '') : subject.name);
     if (action === 'write') use.bytesWritten += bytes;
     else use.bytesRead += bytes;
+    // A listener's `accept` is one that found no client.
+    if (subject.kind === 'listener' && action === 'accept') return;
     if (!use.actions.includes(action)) use.actions.push(action);
     use.error = error ?? use.error;
   }
