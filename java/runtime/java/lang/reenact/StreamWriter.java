@@ -4,6 +4,7 @@ import static java.lang.reenact.Memory.UNSAFE;
 
 import java.util.HashMap;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /**
  * Appends to one stream of the recording, through a {@link Slot} that is written out as a chunk
@@ -26,7 +27,11 @@ final class StreamWriter {
   private long committedSize;
 
   private int used;
+
+  /** The CRC of the slot's first {@link #summed} bytes. */
   private int crc;
+
+  private int summed;
   private long segment;
 
   /**
@@ -61,7 +66,14 @@ final class StreamWriter {
       return;
     }
     used = (int) (committedSize - offset);
-    crc = Memory.crc(0, null, slot.data(), used);
+    crc = summed = 0;
+  }
+
+  @ForceInline
+  private int crc() {
+    crc = Memory.crc(crc, null, slot.data() + summed, used - summed);
+    summed = used;
+    return crc;
   }
 
   void append(Encoder encoder) {
@@ -74,7 +86,6 @@ final class StreamWriter {
       long to = slot.data() + used;
       if (encryption == null) UNSAFE.copyMemory(base, from, null, to, count);
       else encryption.copy(base, from, to, count);
-      crc = Memory.crc(crc, null, to, count);
       used += count;
       from += count;
       length -= count;
@@ -90,7 +101,7 @@ final class StreamWriter {
     long cell = noCell;
     this.segment = segment;
     if (slot != null) {
-      slot.commit(used, crc, segment);
+      slot.commit(used, crc(), segment);
       committedSize = offset + used;
       cell = slot.cellAddress();
       UNSAFE.putLongRelease(null, cell, 0);
@@ -109,13 +120,12 @@ final class StreamWriter {
 
   /** On failure the slot is left as it is, since it is the stream's tail. */
   private boolean flush() {
-    if (used > 0 && !RecordingFile.appendChunk(stream, offset, slot.chunkHeader(), used, crc)) {
+    if (used > 0 && !RecordingFile.appendChunk(stream, offset, slot.chunkHeader(), used, crc())) {
       slot = null;
       return false;
     }
     offset += used;
-    used = 0;
-    crc = 0;
+    used = crc = summed = 0;
     slot.assign(stream, offset, segment);
     return true;
   }

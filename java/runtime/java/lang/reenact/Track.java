@@ -1,5 +1,6 @@
 package java.lang.reenact;
 
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
@@ -233,13 +234,14 @@ abstract class Track {
 
   @ForceInline
   private long[] counts() {
-    if (counts == null)
-      counts = new long[kind == Kind.THREAD && isVirtual() ? VIRTUAL_SITES : SITES];
-    return counts;
+    long[] existing = counts;
+    return existing != null ? existing : newCounts();
   }
 
-  private static boolean isVirtual() {
-    return Links.isVirtual(Thread.currentThread());
+  @DontInline
+  private long[] newCounts() {
+    boolean isVirtual = kind == Kind.THREAD && Links.isVirtual(Thread.currentThread());
+    return counts = new long[isVirtual ? VIRTUAL_SITES : SITES];
   }
 
   /** The count that the site's next operation will have. */
