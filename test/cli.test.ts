@@ -8,6 +8,7 @@ import { reenact, run, scratchFolder } from './support/cli.ts';
 
 test.each([
   [['inputs', 'pipe'], 'Cannot read pipe: it is a pipe or a device, not a file.'],
+  [['inspect', 'pipe'], 'Cannot read pipe: it is a pipe or a device, not a file.'],
   [['scan', 'pipe'], 'Cannot read pipe: it is a pipe or a device, not a file.'],
   [['inputs', ''], 'A file name is empty.'],
   [['record', '-o', '', '--', 'java', 'Main'], 'The value of --output is empty.'],

@@ -121,11 +121,11 @@ export class Asm {
     return this.#add({ kind: 'type', op: 'checkcast', className });
   }
 
-  /** Any field access or call, such as a copy of an instruction that was read. */
   instanceOf(className: string): this {
     return this.#add({ kind: 'type', op: 'instanceof', className });
   }
 
+  /** Any field access or call, such as a copy of an instruction that was read. */
   member({ op, ref }: Pick<FieldInstruction | InvokeInstruction, 'op' | 'ref'>): this {
     return this.#add({ kind: 'member', op, ref });
   }

@@ -1,3 +1,5 @@
+import { memoize } from '../../base/memo.ts';
+
 /**
  * Methods, grouped under the reason why they are listed. A pattern is a class, or a class and the names of some of its
  * methods, separated by spaces. In both, `*` stands for any text.
@@ -16,5 +18,6 @@ export function reasonFinder(list: MethodList): (owner: string, name: string) =>
       return { reason, owner: anyOf([owner]), name: anyOf(names.length > 0 ? names : ['*']) };
     }),
   );
-  return (owner, name) => rules.find((rule) => rule.owner.test(owner) && rule.name.test(name))?.reason;
+  const rulesOf = memoize((owner: string) => rules.filter((rule) => rule.owner.test(owner)));
+  return (owner, name) => rulesOf(owner).find((rule) => rule.name.test(name))?.reason;
 }

@@ -120,6 +120,11 @@ export const stopReason: (owner: string, name: string) => string | undefined = r
     'jdk/internal/util/SystemProps$Raw',
     'sun/nio/fs/UnixNativeDispatcher getcwd',
   ],
+  "sets up Flight Recorder's events, which do nothing until it records": [
+    'jdk/jfr/internal/JVM isAvailable isRecording isExcluded isInstrumented subscribeLogLevel getPid getTypeId setEnabled',
+    'jdk/jfr/internal/JVM getHandler setHandler getConfiguration setConfiguration setDumpPath setFileNotification',
+    'jdk/jfr/internal/JVM setMemorySize setGlobalBuffer* setThreadBufferSize setSampleThreads setStackDepth',
+  ],
   'keeps counters for monitoring tools': ['jdk/internal/perf/Perf createLong createByteArray highResFrequency'],
   "describes the JVM's flags and commands": [
     'com/sun/management/internal/DiagnosticCommandImpl getDiagnosticCommands getDiagnosticCommandInfo',

@@ -1,6 +1,5 @@
 // Where the search for inputs stops. Following only the declared target of each call misses `Scanner.next`, and
 // following every override marks half of the JDK, `HashMap.get` included, since `URL.hashCode` asks DNS.
-import { memoize } from '../../base/memo.ts';
 import { reasonFinder } from '../boundary/method-list.ts';
 
 /** Types that are about anything at all. What their methods do is up to the object, whose own code is listed apart. */
@@ -117,7 +116,9 @@ const CAPTURING = reasonFinder({
   ],
 });
 
-export const isGeneralType: (className: string) => boolean = memoize((className) => GENERAL_TYPES(className, '') !== undefined);
+export function isGeneralType(className: string): boolean {
+  return GENERAL_TYPES(className, '') !== undefined;
+}
 
 export function isUpkeep(className: string, method: string): boolean {
   return UPKEEP(className, method) !== undefined;

@@ -1,6 +1,5 @@
 // The hooks through which the runtime sees code arrive: classes as they are defined or reflected on, and native code.
 import { Asm } from '../../formats/classfile/asm.ts';
-import type { ClassEditor } from '../../formats/classfile/class-editor.ts';
 import { ACC } from '../../formats/classfile/class-file.ts';
 import type { CodeEditor } from '../../formats/classfile/code-editor.ts';
 import type { MemberRef } from '../../formats/classfile/constant-pool.ts';
@@ -50,11 +49,14 @@ export function noteNative(code: CodeEditor, call: InvokeInstruction): void {
   code.before(call, new Asm().push(name).append(hook('Natives.reached', `(${STRING})V`)));
 }
 
-function hookNativeLibraries(loader: ClassEditor): void {
-  for (const method of loader.methods.filter(({ name }) => name === 'loadLibrary')) {
-    atEntry(method, new Asm().loadAll([OBJECT, OBJECT], 0).append(hook('Natives.loading', `(Ljava/lang/Class;${OBJECT})V`)));
-  }
-  const findNative = loader.method('findNative');
+function hookNativeLibraries(jdk: JdkEditors): void {
+  const load = hook('Natives.load', `(Ljava/lang/Class;${OBJECT})Ljdk/internal/loader/NativeLibrary;`);
+  editCalls(
+    jdk.edit('java/lang/Runtime'),
+    ({ owner, name }) => owner === CLASS_LOADER && name === 'loadLibrary',
+    (code, call) => code.replace(call, load),
+  );
+  const findNative = jdk.edit(CLASS_LOADER).method('findNative');
   const symbol = parseMethodType(findNative.descriptor).parameters.indexOf(STRING);
   const bound = hook('Natives.bound', `(JL${CLASS_LOADER};${STRING})V`);
   beforeReturns(findNative, new Asm().op('dup2').load(OBJECT, 0).load(STRING, symbol).append(bound));
@@ -88,6 +90,6 @@ function hookReflection(jdk: JdkEditors): void {
 }
 
 export function hookCode(jdk: JdkEditors): void {
-  hookNativeLibraries(jdk.edit(CLASS_LOADER));
+  hookNativeLibraries(jdk);
   hookReflection(jdk);
 }

@@ -6,6 +6,8 @@ import { atEntry, beforeReturns, editCalls, self, type JdkEditors } from './jdk-
 import { hook } from './runtime.ts';
 
 const MAP = 'Ljava/util/Map;';
+const FILE_DESCRIPTOR = 'Ljava/io/FileDescriptor;';
+const FILE_OUTPUT = 'java/io/FileOutputStream';
 
 /** The collector decides when a file is unmapped, so that is no event. At replay the mapping is plain memory. */
 function hookUnmap(editor: ClassEditor): void {
@@ -20,8 +22,13 @@ export function hookInputs(jdk: JdkEditors): void {
   const environment = jdk.edit('java/lang/ProcessBuilder').method('environment', `()${MAP}`);
   beforeReturns(environment, hook('Environment.ofProcessBuilder', `(${MAP})${MAP}`));
 
-  const assigned = self().load('I', 1).append(hook('CodeFiles.assigned', '(Ljava/io/FileDescriptor;I)V'));
+  const assigned = self()
+    .load('I', 1)
+    .append(hook('CodeFiles.assigned', `(${FILE_DESCRIPTOR}I)V`));
   atEntry(jdk.edit('java/io/FileDescriptor').method('set', '(I)V'), assigned);
+
+  const opened = self().getField(FILE_OUTPUT, 'fd', FILE_DESCRIPTOR).load('Z', 2);
+  beforeReturns(jdk.edit(FILE_OUTPUT).method('open'), opened.append(hook('Appending.opened', `(${FILE_DESCRIPTOR}Z)V`)));
 
   editCalls(
     jdk.edit('sun/nio/fs/UnixFileSystem'),

@@ -86,4 +86,6 @@ export function bracketCaches(jdk: JdkEditors): void {
     for (const method of methodsIn(owner, names))
       asRegion(method, new Asm().push(owner.replaceAll('/', '.')), 'Regions.enterAside');
   }
+  const findClass = jdk.edit('java/net/URLClassLoader').method('findClass');
+  asRegion(findClass, new Asm().load(STRING, 1), 'Regions.enterFindClass');
 }

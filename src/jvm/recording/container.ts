@@ -1,5 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { InputError, withFile } from '../../base/errors.ts';
+import { closeSync, readSync } from 'node:fs';
+import { withFile } from '../../base/errors.ts';
+import { openPlainFile } from '../../base/files.ts';
 import { ByteReader } from './byte-reader.ts';
 import { decrypter, type Decrypt, type KeyOptions } from './encryption.ts';
 import { readLayout, readPiece, type Layout, type Source } from './layout.ts';
@@ -17,12 +18,10 @@ export class Container {
   /** Keeps the file open until `close`. */
   constructor(path: string, options: KeyOptions) {
     this.path = path;
-    this.#descriptor = withFile('read', path, () => openSync(path, 'r'));
+    const { descriptor, size } = openPlainFile(path);
+    this.#descriptor = descriptor;
+    this.size = size;
     try {
-      const status = fstatSync(this.#descriptor);
-      if (!status.isFile())
-        throw new InputError(`Cannot read ${path}: it is ${status.isDirectory() ? 'a folder, ' : ''}not a file.`);
-      this.size = status.size;
       this.#source = { path, size: this.size, read: (start, length) => this.#read(start, length) };
       this.layout = readLayout(this.#source);
       this.#decrypt = this.layout.wrappedKey && decrypter(path, this.layout.wrappedKey, options);

@@ -99,7 +99,9 @@ export function readVerdict(recording: Recording, message: Items, isChanged: boo
     case 'native':
       return {
         verdict: 'incomplete',
-        reason: `the program needs native code, which replay cannot confine: ${message.text()}. --allow-native runs it.`,
+        reason:
+          `the program needs native code, which replay cannot confine: ${message.text()}. ` +
+          '--allow-native runs it, if its library is on this machine.',
       };
     case 'failed':
       return judgeFailure(recording, readFailure(recording.path, message));

@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { packagePath } from '../../../src/base/paths.ts';
 import { run, scratchFolder } from '../../support/cli.ts';
 import { fixtureSources } from '../../support/fixtures.ts';
-import { classesOf, expectReproduced, recordJava } from '../../support/java.ts';
+import { classesOf, expectReproduced, mainClass, recordJava, replayJava } from '../../support/java.ts';
 import { JDKS, jdkTool, testJdk } from '../../support/jdks.ts';
 
 const classes = await classesOf(fixtureSources('inputs'));
@@ -19,6 +20,8 @@ const PROGRAMS = {
   Sockets: [1, /SocketTimeoutException[^]*ConnectException/],
   Https: [0, /^(\d+\n){4}$/],
   Subprocesses: [0, /extra\npiped 3\n143\n[^]*no-such-program/],
+  Appends: [0, /^at 14\n/],
+  FlightEvents: [0, /^true\nfalse false\n$/],
   Plugins: [0, /^(\d+\n){2}$/],
 };
 
@@ -55,4 +58,12 @@ describe.each(JDKS)('Java $feature', (jdk) => {
     expect(recorded.stderr).toBe(stock.stderr);
     await expectReproduced(recorded, jdk);
   });
+});
+
+test('standard output that appends to a file', async () => {
+  const cwd = scratchFolder();
+  const record = [process.execPath, packagePath('dist/cli.js'), 'record', '--', jdkTool(testJdk(17), 'java')];
+  const program = await classesOf(mainClass('System.out.println("one");'));
+  expect(await run('sh', ['-c', '"$@" >> log', 'sh', ...record, '-cp', program, 'Main'], { cwd })).toMatchObject({ code: 0 });
+  expect(await replayJava(join(cwd, 'run.reenact'))).toMatchObject({ code: 0, stdout: 'one\n' });
 });

@@ -78,7 +78,7 @@ public final class ApplicationClasses {
     if (!Session.started || Session.isReplaying() || !Session.ordersThreads || name == null) return;
     if (source != null && source.startsWith("jrt:")
         || name.contains(".$Proxy")
-        || name.startsWith("jdk.internal.")) return;
+        || name.replace('/', '.').startsWith("jdk.internal.")) return;
     Notes.writeOnce("unordered", name);
   }
 

@@ -64,6 +64,7 @@ final class Launch {
       "encrypted", Encryption.isOn(),
       "processors", runtime.availableProcessors(),
       "maxMemory", runtime.maxMemory(),
+      "appending", Appending.ofStandardStreams(),
       "mode", mode,
       "main", main,
       "arguments", arguments(),

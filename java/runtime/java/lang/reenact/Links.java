@@ -1,11 +1,13 @@
 package java.lang.reenact;
 
+import java.io.File;
 import java.io.FileDescriptor;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import jdk.internal.loader.NativeLibrary;
 import jdk.internal.loader.URLClassPath;
 
 /**
@@ -56,6 +58,14 @@ final class Links {
   static native int number(FileDescriptor descriptor);
 
   static native void setNumber(FileDescriptor descriptor, int number);
+
+  static native boolean appends(FileDescriptor descriptor);
+
+  static native void setAppends(FileDescriptor descriptor, boolean appends);
+
+  static native NativeLibrary loadLibrary(Class<?> caller, File file);
+
+  static native NativeLibrary loadLibrary(Class<?> caller, String name);
 
   static native long nanoTime();
 

@@ -47,7 +47,7 @@ public final class Locks {
   static boolean isWhole(AbstractQueuedSynchronizer sync) {
     return Order.active
         && Links.isReentrantLock(sync)
-        && !(Session.isReplaying() && Replay.ordersLockSteps);
+        && !(Session.isReplaying() && Session.replaysRuntime1);
   }
 
   @ForceInline

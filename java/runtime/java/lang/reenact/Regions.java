@@ -40,6 +40,16 @@ public final class Regions {
     else enter(Kind.ASIDE, String.valueOf(name));
   }
 
+  /**
+   * Starts {@code URLClassLoader.findClass}. That is already in the aside of {@code loadClass},
+   * unless a loader that was not rewritten overrides the latter.
+   */
+  public static void enterFindClass(String name) {
+    Track track = Track.current();
+    if (!Session.replaysRuntime1) enterAside(name);
+    else if (track != null) track.inlined++;
+  }
+
   private static void enter(Kind kind, String name) {
     if (!Session.started) return;
     Track outer = Track.current();

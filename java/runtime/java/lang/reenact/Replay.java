@@ -18,11 +18,6 @@ final class Replay {
   /** Whether the program is another build than the recorded one. */
   static boolean isChanged;
 
-  /**
-   * Whether the recording is of runtime 1, which ordered each step inside a {@code ReentrantLock}.
-   */
-  static boolean ordersLockSteps;
-
   static boolean isDebugged;
   static boolean allowsNative;
   static long attempt;
@@ -41,12 +36,13 @@ final class Replay {
     for (int i = 0; i + 1 < inputs.length; i += 2)
       ACTIONS.put((Long) inputs[i], (String) inputs[i + 1]);
     isChanged = number("changed") != 0;
-    ordersLockSteps = number("runtime") == 1;
+    Session.replaysRuntime1 = number("runtime") == 1;
     isDebugged = number("debug") != 0;
     allowsNative = number("allowNative") != 0;
     attempt = number("attempt");
     patienceNanos = number("patience") * 1_000_000;
     Session.ordersThreads = number("threads") != 0;
+    Appending.setStandardStreams(SETTINGS.containsKey("appending") ? number("appending") : 0);
     Failures.watch(list("failOn"));
     Links.setNextThreadId(FIRST_LIVE_THREAD_ID);
     if (isDebugged) Debugger.load();

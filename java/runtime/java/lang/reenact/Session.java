@@ -16,6 +16,13 @@ public final class Session {
   @Stable static boolean started;
 
   static boolean ordersThreads;
+
+  /**
+   * Runtime 1 ordered each step inside a {@code ReentrantLock}, logged no loading of a library, and
+   * gave {@code findClass} no stream of its own.
+   */
+  static boolean replaysRuntime1;
+
   static Thread mainThread;
   static Track mainTrack;
 
