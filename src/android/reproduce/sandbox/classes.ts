@@ -11,7 +11,7 @@ import { runTool } from './tool.ts';
 const CONVERTED: Shelf = { name: 'sandbox/apps', capacity: 100, graceHours: 24 };
 
 /** Raise this when `java/sandbox/reenact/sandbox/convert` or dex2jar would write different classes. */
-const CONVERSION = 3;
+const CONVERSION = 4;
 
 /** The app's DEX code as a jar, converted once for each build of the app. No code of the app runs here. */
 export async function convertClasses(app: App, runtime: Runtime, progress: Progress): Promise<string> {

@@ -7,6 +7,7 @@ import com.googlecode.d2j.node.DexDebugNode.DexDebugOpNode.LineNumber;
 import com.googlecode.d2j.node.DexFileNode;
 import com.googlecode.d2j.node.DexMethodNode;
 import com.googlecode.d2j.reader.DexFileReader;
+import com.googlecode.dex2jar.ir.IrMethod;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -86,6 +87,12 @@ public final class DexConverter extends ExDex2Asm {
       }
       return write(converted);
     }
+  }
+
+  @Override
+  public void optimize(IrMethod method) {
+    super.optimize(method);
+    Comparisons.putZeroLast(method);
   }
 
   @Override
