@@ -35,7 +35,7 @@ export function makesGesture(step: Step, { widget }: Gesture): boolean {
   return Boolean(widget.text) && widget.text?.toLowerCase() === step.target.label?.toLowerCase();
 }
 
-/** A Compose text field has no label of its own, so it goes by a text that is close to it in the tree. */
+/** A Compose text field may have no label of its own, and then goes by a text that is close to it in the tree. */
 function typesNear(label: string | undefined, { screen }: Moment, step: Step): boolean {
   const field = step.kind === 'type' ? locate(screen, step.target) : undefined;
   if (field === undefined) return false;
@@ -46,7 +46,12 @@ function typesNear(label: string | undefined, { screen }: Moment, step: Step): b
 function changesComposeState(finding: Finding, previous: Moment, { step, screen, window, ran }: Moment): boolean {
   const isMade = (gesture: Gesture): boolean => {
     if (ran && gesture.callback && !ran.includes(nameOf(gesture.callback))) return false;
-    return gesture.kind === 'text' ? typesNear(gesture.widget?.text, previous, step) : makesGesture(step, gesture);
+    // A field with another label may still be the one, but only a callback that ran can tell.
+    const mayBeNear = step.kind === 'type' && (step.target.label === undefined || (ran && gesture.callback));
+    return (
+      makesGesture(step, gesture) ||
+      Boolean(mayBeNear && gesture.kind === 'text' && typesNear(gesture.widget?.text, previous, step))
+    );
   };
   if (finalGestures(finding).some(isMade)) return true;
   if (ran && !methodsToWatch(finding).some((method) => ran.includes(method))) return false;

@@ -47,6 +47,8 @@ export interface Screen {
   window: 'activity' | 'dialog' | 'menu';
   /** The shown widgets, parents first. Those that scrolling would reveal are included where the device can see them. */
   widgets: Widget[];
+  /** The parameters of the open camera that the app has changed, such as `flash-mode`, where the device can tell. */
+  camera?: Record<string, string>;
 }
 
 /** `widget` is an index into the widgets of the screen that the device returned last. */

@@ -8,7 +8,7 @@
  */
 import type { Gesture } from '../state/finding.ts';
 import { makesGesture } from './claims.ts';
-import { formFilling, type Move, movesOn } from './moves.ts';
+import { afresh, formFilling, type Move, movesOn } from './moves.ts';
 import type { Waypoint } from './plan.ts';
 import { routesAlong } from './routes.ts';
 import { controlsOf } from './screen.ts';
@@ -179,7 +179,7 @@ export class Explorer {
     const walk = this.#walk;
     from.edges.delete(move);
     if (move.submits) for (const typing of formFilling(walk.now.screen)) await walk.take(typing);
-    if (!(await walk.take(move.action))) return false;
+    if (!(await walk.take(afresh(move.action, walk.now.screen)))) return false;
     if (walk.now.screen.activity === undefined) await walk.take({ kind: 'reopen' });
     const known = this.#places.size;
     const next = this.#here();

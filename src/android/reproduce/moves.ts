@@ -1,7 +1,7 @@
 /** What the explorer can do on a screen. */
 import type { Gesture, Screen, Widget } from './device.ts';
 import { SAMPLE_TEXT, SLIDE_FRACTION } from './plan.ts';
-import { ancestorsOf, isTextField, rowLabelOf, targetOf } from './screen.ts';
+import { ancestorsOf, isTextField, locate, rowLabelOf, targetOf } from './screen.ts';
 import { type Action, opensOptionsMenu, type Target } from './steps.ts';
 import type { Moment } from './walk.ts';
 
@@ -99,6 +99,13 @@ export function movesOn({ screen, window, page, place }: Moment): Move[] {
     moves.push(general('open-drawer', 1.05));
   }
   return [...moves, general('back', 0.2)];
+}
+
+/** The action, with other text if it would type what its field has come to hold. */
+export function afresh(action: Action, screen: Screen): Action {
+  if (action.kind !== 'type') return action;
+  const field = locate(screen, action.target);
+  return field === undefined ? action : { ...action, text: textFor(screen.widgets[field]) };
 }
 
 /** Fills the empty text fields, since a form's buttons usually do nothing until they are filled. */

@@ -4,6 +4,7 @@
  * activities, from the launcher, and turning gestures into steps that a person can follow.
  */
 import type { App, Manifest } from '../app/model.ts';
+import { simpleName } from '../flow/names.ts';
 import { rotationRestarts } from '../platform/lifecycle.ts';
 import type { Analysis, Finding, Gesture, Restart, Transition, Widget } from '../state/finding.ts';
 import type { Interruption } from './device.ts';
@@ -53,10 +54,6 @@ const MILDEST_FIRST: Restart[] = ['pause', 'stop', 'config-change', 'process-dea
 export function restartsFor(finding: Finding): Restart[] {
   const unasked = MILDEST_FIRST.filter((restart) => finding.lostOn.includes(restart));
   return unasked.length > 0 ? unasked : ['back'];
-}
-
-function simpleName(className: string): string {
-  return className.slice(className.lastIndexOf('.') + 1);
 }
 
 function targetFor(widget: Widget | undefined, fallbackType: string): Target {

@@ -5,8 +5,8 @@ import { ancestorsOf, isTextField, titleOf, typeOf } from './screen.ts';
 const PROPERTIES = ['text', 'checked', 'selected', 'disabled', 'value', 'image', 'caret'] as const;
 
 export interface Reading {
-  /** `window` is an open dialog or menu, `field` a field of the app's code, and the rest belong to `widget`. */
-  property: (typeof PROPERTIES)[number] | 'visibility' | 'window' | 'field';
+  /** `window` is an open dialog or menu, `field` a field of the app's code, `setting` the camera's, and the rest are `widget`'s. */
+  property: (typeof PROPERTIES)[number] | 'visibility' | 'window' | 'field' | 'setting';
   value: string;
   widget?: Widget;
   /** For a field, the identity of the object that has it. */
@@ -38,6 +38,9 @@ export function readScreen(screen: Screen): Map<string, Reading> {
   if (screen.activity === undefined) return readings;
   readings.set(SCREEN, { property: 'window', value: screen.activity });
   if (screen.window !== 'activity') readings.set(screen.window, { property: 'window', value: titleOf(screen) || 'open' });
+  for (const [name, value] of Object.entries(screen.camera ?? {})) {
+    readings.set(`${name} of the camera`, { property: 'setting', value });
+  }
   const where = screen.window === 'activity' ? '' : ` in the ${screen.window}`;
   widgetNames(screen).forEach((name, index) => {
     const widget = screen.widgets[index];

@@ -3,7 +3,7 @@ import type { Progress } from '../../base/progress.ts';
 import type { App } from '../app/model.ts';
 import { openApp } from '../app/open.ts';
 import { analyse } from '../state/analyse.ts';
-import type { Analysis } from '../state/finding.ts';
+import type { Analysis, Trigger } from '../state/finding.ts';
 import { openAdbDevice } from './adb/device.ts';
 import { methodsToWatch } from './claims.ts';
 import { AppCrash, type Device, DeviceFailure } from './device.ts';
@@ -38,6 +38,18 @@ function chooseFindings(analysis: Analysis, id: string | undefined, file: string
   if (id === undefined) return analysis;
   const findings = analysis.findings.filter((finding) => finding.id === id);
   if (findings.length === 0) throw new InputError(`${file} has no finding ${id}. "reenact scan --all" lists the ids.`);
+  return { ...analysis, findings };
+}
+
+/** A fix renumbers the lambdas of its composable, so in another build a Compose handler is known by its label alone. */
+function forAnotherBuild(analysis: Analysis): Analysis {
+  const byLabel = ({ screen, gestures }: Trigger): Trigger => ({
+    screen,
+    gestures: gestures.map(({ kind, widget }) => ({ kind, widget })),
+  });
+  const findings = analysis.findings.map((finding) =>
+    finding.state.kind === 'compose' ? { ...finding, triggers: finding.triggers.map(byLabel) } : finding,
+  );
   return { ...analysis, findings };
 }
 
@@ -93,6 +105,11 @@ export async function reproduce(file: string, options: ReproduceOptions = {}): P
   if (!Number.isInteger(seed)) throw new InputError('The seed must be a whole number.');
   return withApp(file, async (app) => {
     progress?.(`Scanning ${scanned}`);
-    return testFindings(app, chooseFindings(await withApp(scanned, analyse), finding, scanned), options);
+    const analysis = await withApp(scanned, (build) => {
+      const [name, expected] = [build.manifest.package, app.manifest.package];
+      if (name !== expected) throw new InputError(`${scanned} is not a build of ${expected}: its package is ${name}.`);
+      return scanned === file ? analyse(build) : forAnotherBuild(analyse(build));
+    });
+    return testFindings(app, chooseFindings(analysis, finding, scanned), options);
   });
 }

@@ -28,7 +28,11 @@ export function rowLabelOf(screen: Screen, index: number): string | undefined {
 
 /** What a person would call the widget. The text of a field, a picker, a slider or a list is what changes, so it is no name. */
 function labelOf({ widgets }: Screen, index: number): string | undefined {
-  if (isTextField(widgets[index])) return widgets[index].hint || widgets[index].description || undefined;
+  if (isTextField(widgets[index])) {
+    // A Compose field holds its label as a child.
+    const child = widgets.find(({ parent, text }) => parent === index && text);
+    return widgets[index].hint || widgets[index].description || child?.text?.slice(0, MAX_LABEL);
+  }
   const isSlider = widgets[index].id === undefined && widgets[index].gestures?.includes('slide');
   if (widgets[index].options || isSlider || widgets[index].gestures?.includes('scroll'))
     return widgets[index].description || undefined;

@@ -26,7 +26,6 @@ export async function apksOf(app: App): Promise<string[]> {
 function readSet(path: string): Uint8Array[] {
   return withZip(path, (zip) => {
     const { modules } = openArchive(zip);
-
     return modules
       .toSorted((a, b) => Number(splitName(a) !== undefined) - Number(splitName(b) !== undefined))
       .map((module) => zip.read(module.label.slice(`${zip.label}!/`.length)));

@@ -10,7 +10,6 @@ import { prepareRuntime } from './runtime.ts';
 
 export interface SandboxOptions {
   app: App;
-
   /** The methods that `probe.methodsRun` reports on. */
   watch: readonly string[];
   /** Runs the app with the user's own rights, network included. */

@@ -37,6 +37,7 @@ import org.robolectric.shadows.ShadowPausedLooper;
 import org.robolectric.shadows.ShadowViewConfiguration;
 import org.robolectric.util.PerfStatsCollector;
 import org.robolectric.util.ReflectionHelpers;
+import reenact.sandbox.shadows.SandboxCamera;
 import reenact.sandbox.shadows.ShadowChoices;
 
 /**
@@ -88,6 +89,7 @@ public final class Framework {
   /** Forgets what a process of the app left in the framework's static state. */
   public static void reset() {
     new Shadows().reset();
+    SandboxCamera.takeBack();
     CLASS_CACHES.forEach(
         (owner, field) ->
             ReflectionHelpers.<Map<?, ?>>getStaticField(frameworkClass(owner), field).clear());

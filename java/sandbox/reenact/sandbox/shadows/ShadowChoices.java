@@ -10,6 +10,7 @@ public final class ShadowChoices {
       List.of(
           SandboxActivityTaskManager.class,
           SandboxActivityThread.class,
+          SandboxCamera.class,
           SandboxContextImpl.class,
           SandboxDexFile.class,
           SandboxLauncherApps.class,

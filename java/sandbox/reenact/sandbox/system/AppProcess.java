@@ -175,7 +175,6 @@ public final class AppProcess {
 
     PackageInfo installed = app.register(context.getPackageManager());
     if (installed.requestedPermissions != null) {
-
       Shadow.<ShadowApplication>extract(early).grantPermissions(installed.requestedPermissions);
     }
     return context;

@@ -16,6 +16,7 @@ import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 import org.robolectric.util.ReflectionHelpers;
+import reenact.sandbox.shadows.SandboxCamera;
 
 /** The focused window at one moment: the TypeScript {@code Screen}, and the events on it. */
 public final class Screen {
@@ -31,6 +32,9 @@ public final class Screen {
     json.put("activity", activity == null ? null : activity.getClass().getName());
     json.put("window", window == null ? "activity" : Windows.kindOf(window));
     json.put("widgets", descriptions);
+    if (!SandboxCamera.settings().isEmpty()) {
+      json.put("camera", new JSONObject(SandboxCamera.settings()));
+    }
     if (window != null) {
       add(new ViewWidget(window), null);
     }
