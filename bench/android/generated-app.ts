@@ -1,4 +1,5 @@
-import { buildApk, type Files } from '../../test/support/apk.ts';
+import { buildApk } from '../../test/support/apk.ts';
+import type { Files } from '../../test/support/files.ts';
 
 /** An app whose screens each count taps through a chain of methods, and lose the count. */
 export function generatedApp(screens: number): Promise<string> {

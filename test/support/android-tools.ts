@@ -1,12 +1,9 @@
-// The compilers behind fixture apps. Each is fetched on first use, and each slow result is kept in the tools folder.
-import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
-import { unzipSync, zipSync } from 'fflate';
-import { buildFolderOnce } from '../../src/base/cache.ts';
+// The compilers behind fixture apps. Each is fetched on first use.
+import { realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { packagePath } from '../../src/base/paths.ts';
 import { run } from './cli.ts';
-import { mavenJars, toolsFolder } from './tools.ts';
+import { mavenJars } from './tools.ts';
 
 export const FRAMEWORK_RES = '/usr/share/android-framework-res/framework-res.apk';
 export const API_DEMOS: string = packagePath('node_modules/android-apidemos/apks/ApiDemos-debug.apk');
@@ -22,12 +19,6 @@ export async function tool(command: string, args: string[], cwd?: string): Promi
   return stdout;
 }
 
-export function digest(...parts: (string | Uint8Array)[]): string {
-  const hash = createHash('sha256');
-  for (const part of parts) hash.update(`${part.length}:`).update(part);
-  return hash.digest('hex').slice(0, 20);
-}
-
 async function runMain(artifact: string, main: string, args: string[], cwd?: string): Promise<void> {
   await tool('java', [...SHORT_LIVED, '-cp', (await mavenJars(artifact)).join(delimiter), main, ...args], cwd);
 }
@@ -37,13 +28,12 @@ export function androidJars(): Promise<string[]> {
 }
 
 export async function javac(args: string[], cwd: string): Promise<void> {
-  const options = ['--release', '8', '-g', '-proc:none', '-nowarn', '-encoding', 'UTF-8'];
+  const options = ['--release', '8', '-g', '-nowarn', '-encoding', 'UTF-8'];
   await tool('javac', [...SHORT_LIVED.map((flag) => `-J${flag}`), ...options, ...args], cwd);
 }
 
-/** Lambdas become classes and strings are joined by StringBuilder, as they are after D8, which dx cannot stand in for. */
 export function kotlinc(args: string[], cwd: string): Promise<void> {
-  const options = ['-no-stdlib', '-no-reflect', '-nowarn', '-jvm-target', '1.8', '-Xlambdas=class', '-Xsam-conversions=class'];
+  const options = ['-no-stdlib', '-no-reflect', '-nowarn', '-jvm-target', '1.8'];
   const compiler = `org.jetbrains.kotlin:kotlin-compiler-embeddable:${KOTLIN_VERSION}`;
   return runMain(compiler, 'org.jetbrains.kotlin.cli.jvm.K2JVMCompiler', [...options, ...args], cwd);
 }
@@ -54,47 +44,20 @@ export function dx(input: string, output: string): Promise<void> {
   return runMain('com.jakewharton.android.repackaged:dalvik-dx:16.0.1', 'com.android.dx.command.Main', args);
 }
 
-/** R8 is not on Maven Central. This renames and shrinks as it does, but merges and inlines nothing. */
-export async function proguard(inputs: string[], output: string, cwd: string): Promise<void> {
+async function runDexer(main: 'D8' | 'R8', args: string[], output: string): Promise<void> {
   const [android] = await androidJars();
-  const rules = [
-    ...inputs.map((input) => `-injars "${input}"(!META-INF/**,**.class)`),
-    `-outjars ${output}`,
-    `-libraryjars "${android}"(android/app/*,android/content/*,android/os/*,android/view/*)`,
-    '-libraryjars <java.home>/jmods/java.base.jmod(java/lang/**,java/util/**,java/io/*)',
-    '-keep class * extends android.app.Activity',
-    '-keepclassmembers class * { volatile <fields>; }',
-    '-keepclassmembers class * extends androidx.lifecycle.ViewModel { <init>(...); }',
-    '-keep,allowobfuscation class * extends androidx.lifecycle.ViewModel',
-    '-repackageclasses',
-    '-dontoptimize -dontpreverify -dontwarn -dontnote',
-  ];
-  writeFileSync(join(cwd, 'rules.pro'), rules.join('\n'));
-  await runMain('com.guardsquare:proguard-base:7.6.1', 'proguard.ProGuard', ['@rules.pro'], cwd);
+  const javaHome = dirname(dirname(realpathSync((await tool('which', ['javac'])).trim())));
+  const common = ['--min-api', '26', '--lib', android, '--lib', javaHome, '--output', output];
+  await runMain('com.android.tools:r8:8.5.35', `com.android.tools.r8.${main}`, [...common, ...args]);
 }
 
-function filterJar(from: string, to: string, keep: (name: string) => boolean): void {
-  writeFileSync(to, zipSync(unzipSync(readFileSync(from), { filter: ({ name }) => keep(name) }), { level: 0 }));
+/** Writes the DEX files of a debug build to a folder. Lambdas become D8's own classes. */
+export function d8(jars: string[], classPath: string[], output: string): Promise<void> {
+  return runDexer('D8', ['--debug', ...classPath.flatMap((jar) => ['--classpath', jar]), ...jars], output);
 }
 
-/** The DEX form of a library's jar, unless it has no classes. */
-export async function libraryDex(jar: string): Promise<Uint8Array[]> {
-  const isClass = (name: string): boolean => name.endsWith('.class') && !/^META-INF|module-info/.test(name);
-  if (Object.keys(unzipSync(readFileSync(jar), { filter: ({ name }) => isClass(name) })).length === 0) return [];
-  const folder = await buildFolderOnce(join(toolsFolder, 'dex', digest(readFileSync(jar))), async (scratch) => {
-    filterJar(jar, join(scratch, basename(jar)), isClass);
-    await dx(join(scratch, basename(jar)), join(scratch, 'classes.dex'));
-  });
-  return [readFileSync(join(folder, 'classes.dex'))];
-}
-
-/** AndroidX is not on Maven Central, so fixtures compile against the copy in a real app. */
-export async function androidxJar(apk: string): Promise<string> {
-  const folder = await buildFolderOnce(join(toolsFolder, 'androidx', digest(readFileSync(apk))), async (scratch) => {
-    const jar = join(scratch, 'androidx.jar');
-    const args = ['--no-code', '--dont-sanitize-names', '-o', jar, apk];
-    await runMain('de.femtopedia.dex2jar:dex-tools:2.4.38', 'com.googlecode.dex2jar.tools.Dex2jarCmd', args, scratch);
-    filterJar(jar, jar, (name) => /^(androidx|kotlinx)\/.*\.class$/.test(name));
-  });
-  return join(folder, 'androidx.jar');
+/** Writes the DEX files of a release build to a folder, in R8's full mode, and its `mapping.txt` beside them. */
+export function r8(jars: string[], rules: string[], output: string): Promise<void> {
+  const options = ['--release', '--no-data-resources', '--pg-map-output', join(output, 'mapping.txt')];
+  return runDexer('R8', [...options, ...rules.flatMap((file) => ['--pg-conf', file]), ...jars], output);
 }

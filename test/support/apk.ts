@@ -1,64 +1,50 @@
 // Builds fixture apps from source, once for each content:
 //
 //   res/, AndroidManifest.xml --aapt2--> resources.apk, R.java
-//   *.kt --kotlinc--> *.java --javac--> classes --dx--> classes.dex      *.smali --smali--> classes2.dex
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+//   *.kt --kotlinc--> *.java --javac--> classes --D8, R8 or dx--> classes.dex      *.smali --smali--> classes2.dex
+//
+// Plain Java goes through dx, which leaves lambdas as `invoke-custom`. The rest is built as the Android Gradle plugin does it.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { unzipSync, zipSync, type Zippable } from 'fflate';
+import { digest } from '../../src/android/reproduce/sandbox/digest.ts';
 import { buildFolderOnce } from '../../src/base/cache.ts';
-import {
-  androidJars,
-  androidxJar,
-  API_DEMOS,
-  digest,
-  dx,
-  FRAMEWORK_RES,
-  javac,
-  KOTLIN_VERSION,
-  kotlinc,
-  libraryDex,
-  proguard,
-  tool,
-} from './android-tools.ts';
+import { androidJars, d8, dx, FRAMEWORK_RES, javac, KOTLIN_VERSION, kotlinc, r8, tool } from './android-tools.ts';
+import { type Files, readFiles, writeFiles } from './files.ts';
+import { type JetpackGroup, type Libraries, librariesOf } from './jetpack.ts';
 import { mavenJars, toolsFolder } from './tools.ts';
-
-/** Contents by relative path. */
-export type Files = Record<string, string | Uint8Array>;
 
 export interface ApkOptions {
   /** Used unless the manifest has its own `<uses-sdk>`. */
   targetSdk?: number;
-  /**
-   * Lends the app the AndroidX and kotlinx classes of ApiDemos (Activity, Fragment, ViewModel, LiveData, SavedState, AppCompat,
-   * coroutines), or those of another APK. Their resources do not come along.
-   */
-  androidx?: true | string;
-  /** Maven artifacts to compile against and to include. */
-  libraries?: string[];
-  kotlincArgs?: string[];
-  /** Shrinks and renames the app and its `libraries` together, and keeps no mapping. */
+  /** The real libraries to compile against and to include. `compose` also turns on the Compose compiler. */
+  jetpack?: JetpackGroup;
+  /** Makes a release build with R8. `mappingOf` gives its mapping. */
   minify?: true;
+  /** Maven artifacts that hold annotation processors for the Java sources. */
+  processors?: string[];
   /** For `aapt2 link`. */
   linkArgs?: string[];
 }
 
+/** One build, in the folder `work`, which holds the sources at `paths`. */
+interface Build {
+  work: string;
+  paths: string[];
+  options: ApkOptions;
+  libraries: Libraries;
+}
+
 /** Raise it when a change here makes the cached apps stale. */
-const RECIPE = '1';
+const RECIPE = '2';
 const MANIFEST = 'AndroidManifest.xml';
-
-export function readFiles(folder: string): Files {
-  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) =>
-    statSync(join(folder, path)).isFile(),
-  );
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path))]));
-}
-
-export function writeFiles(folder: string, files: Files): void {
-  for (const [path, contents] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), contents);
-  }
-}
+const MAPPING = 'mapping.txt';
+/** What matters here of the Android Gradle plugin's own rules. aapt2 adds those for the manifest and the layouts. */
+const DEFAULT_RULES = `-dontwarn
+  -allowaccessmodification
+  -keepattributes Signature,InnerClasses,EnclosingMethod,RuntimeVisible*Annotations
+  -keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+  -keepclassmembers class * implements android.os.Parcelable { public static final ** CREATOR; }`;
 
 function declaredActivities(source: string): string[] {
   const smali = /^\.class (?!.*abstract).*L([\w/]+Activity);/m.exec(source);
@@ -83,10 +69,15 @@ function defaultManifest(files: Files): string {
     <application android:label="Fixture">${elements.join('\n')}</application></manifest>`;
 }
 
-async function linkResources(work: string, paths: string[], options: ApkOptions): Promise<Record<string, Uint8Array>> {
-  const args = ['link', '-I', FRAMEWORK_RES, '--manifest', MANIFEST, '--java', 'generated', '-o', 'resources.apk'];
+async function linkResources({ work, paths, options, libraries }: Build): Promise<Record<string, Uint8Array>> {
+  // Jetpack's resources use attributes that Debian's copy of the framework lacks.
+  const [framework] = options.jetpack ? await androidJars() : [FRAMEWORK_RES];
+  const args = ['link', '-I', framework, '--manifest', MANIFEST, '--java', 'generated', '-o', 'resources.apk'];
   const targetSdk = options.targetSdk ?? 34;
   args.push('--min-sdk-version', String(Math.min(26, targetSdk)), '--target-sdk-version', String(targetSdk));
+  if (options.minify) args.push('--proguard', 'aapt.pro');
+  args.push(...libraries.packages.flatMap((name) => ['--extra-packages', name]));
+  if (options.jetpack) args.push('--auto-add-overlay', ...libraries.resources.flatMap((file) => ['-R', file]));
   if (paths.some((path) => path.startsWith('assets/'))) args.push('-A', 'assets');
   if (paths.some((path) => path.startsWith('res/'))) {
     await tool('aapt2', ['compile', '--dir', 'res', '-o', 'compiled.zip'], work);
@@ -96,32 +87,56 @@ async function linkResources(work: string, paths: string[], options: ApkOptions)
   return unzipSync(readFileSync(join(work, 'resources.apk')));
 }
 
-/** The DEX files of the app's own code, then those of its libraries. */
-async function compileCode(work: string, paths: string[], options: ApkOptions): Promise<Uint8Array[]> {
-  const [java, kotlin, smali] = ['.java', '.kt', '.smali'].map((ending) => paths.filter((path) => path.endsWith(ending)));
-  const artifacts = [...(options.libraries ?? [])];
-  if (kotlin.length > 0) artifacts.unshift(`org.jetbrains.kotlin:kotlin-stdlib:${KOTLIN_VERSION}`);
-  const libraries = artifacts.length > 0 ? await mavenJars(...artifacts) : [];
-  const lender = options.androidx === true ? API_DEMOS : options.androidx;
-  const dexFiles: Uint8Array[] = [];
-  if (java.length + kotlin.length > 0) {
-    const jars = [...libraries, ...(lender ? [await androidxJar(lender)] : []), ...(await androidJars())];
-    const common = ['-cp', ['classes', ...jars].join(delimiter), '-d', 'classes', ...java];
-    common.push(...Object.keys(readFiles(join(work, 'generated'))).map((path) => join('generated', path)));
-    mkdirSync(join(work, 'classes'));
-    if (kotlin.length > 0) await kotlinc([...(options.kotlincArgs ?? []), ...common, ...kotlin], work);
-    await javac(common, work);
-    if (options.minify) await proguard(['classes', ...libraries.splice(0)], 'minified.jar', work);
-    await dx(join(work, options.minify ? 'minified.jar' : 'classes'), join(work, 'code.dex'));
-    dexFiles.push(readFileSync(join(work, 'code.dex')));
+/** Leaves the class files in `classes`. */
+async function compileSources({ work, paths, options, libraries }: Build): Promise<void> {
+  const [java, kotlin] = ['.java', '.kt'].map((ending) => paths.filter((path) => path.endsWith(ending)));
+  const classPath = ['classes', ...libraries.jars, ...(await androidJars())];
+  const common = ['-cp', classPath.join(delimiter), '-d', 'classes', ...java];
+  common.push(...Object.keys(readFiles(join(work, 'generated'))).map((path) => join('generated', path)));
+  mkdirSync(join(work, 'classes'));
+  const compose = `org.jetbrains.kotlin:kotlin-compose-compiler-plugin-embeddable:${KOTLIN_VERSION}`;
+  const plugins = options.jetpack === 'compose' ? await mavenJars(compose) : [];
+  if (kotlin.length > 0) await kotlinc([...plugins.slice(0, 1).map((jar) => `-Xplugin=${jar}`), ...common, ...kotlin], work);
+  const processors = options.processors && (await mavenJars(...options.processors)).join(delimiter);
+  await javac([...(processors ? ['-processorpath', processors, '-s', 'generated'] : ['-proc:none']), ...common], work);
+}
+
+function dexFilesIn(folder: string): Uint8Array[] {
+  const names = readdirSync(folder).filter((name) => name.endsWith('.dex'));
+  return names.sort().map((name) => readFileSync(join(folder, name)));
+}
+
+/** The DEX files of the app's own classes, then those of its libraries, unless R8 mixes the two. */
+async function dexClasses({ work, options, libraries: { jars, rules } }: Build): Promise<Uint8Array[]> {
+  const [classes, jar, output] = ['classes', 'classes.jar', 'dex'].map((name) => join(work, name));
+  mkdirSync(output);
+  if (jars.length === 0 && !options.minify) {
+    await dx(classes, join(output, 'classes.dex'));
+    return dexFilesIn(output);
   }
+  writeFileSync(jar, zipSync(readFiles(classes) as Zippable, { level: 0 }));
+  if (options.minify) {
+    writeFileSync(join(work, 'default.pro'), DEFAULT_RULES);
+    await r8([jar, ...jars], [join(work, 'default.pro'), join(work, 'aapt.pro'), ...rules], output);
+    return dexFilesIn(output);
+  }
+  await d8([jar], jars, output);
+  const libraryDex = await buildFolderOnce(join(toolsFolder, 'dex', digest(jars)), (scratch) => d8(jars, [], scratch));
+  return [output, libraryDex].flatMap(dexFilesIn);
+}
+
+async function compileCode(build: Build): Promise<Uint8Array[]> {
+  const { work, paths } = build;
+  const dexFiles: Uint8Array[] = [];
+  if (paths.some((path) => /\.(java|kt)$/.test(path))) {
+    await compileSources(build);
+    dexFiles.push(...(await dexClasses(build)));
+  }
+  const smali = paths.filter((path) => path.endsWith('.smali'));
   if (smali.length > 0) {
     await tool('smali', ['assemble', '--api', '28', '--jobs', '1', '-o', 'smali.dex', ...smali], work);
     dexFiles.push(readFileSync(join(work, 'smali.dex')));
   }
-  for (const jar of libraries) dexFiles.push(...(await libraryDex(jar)));
-  if (lender)
-    dexFiles.push(...Object.values(unzipSync(readFileSync(lender), { filter: ({ name }) => /^classes\d*\.dex$/.test(name) })));
   return dexFiles;
 }
 
@@ -133,16 +148,21 @@ export async function buildApk(source: string | Files, options: ApkOptions = {})
   const given = typeof source === 'string' ? readFiles(source) : source;
   const files = { [MANIFEST]: defaultManifest(given), ...given } as Files;
   const paths = Object.keys(files).sort();
-  const key = digest(RECIPE, JSON.stringify(options), ...paths.flatMap((path) => [path, Buffer.from(files[path])]));
+  const key = digest([RECIPE, JSON.stringify(options), ...paths.flatMap((path) => [path, Buffer.from(files[path])])]);
   const folder = await buildFolderOnce(join(toolsFolder, 'apks', key), async (scratch) => {
     const work = join(scratch, 'work');
     writeFiles(work, files);
-    const entries: Zippable = await linkResources(work, paths, options);
-    for (const [index, dex] of (await compileCode(work, paths, options)).entries()) {
+    const hasKotlin = paths.some((path) => path.endsWith('.kt'));
+    const build = { work, paths, options, libraries: await librariesOf(options.jetpack, hasKotlin) };
+    const entries: Zippable = await linkResources(build);
+    for (const [index, dex] of (await compileCode(build)).entries()) {
       entries[`classes${index === 0 ? '' : index + 1}.dex`] = dex;
     }
     writeFileSync(join(scratch, 'app.apk'), zipSync(entries, { level: 0 }));
+    if (options.minify) renameSync(join(work, 'dex', MAPPING), join(scratch, MAPPING));
     rmSync(work, { recursive: true });
   });
   return join(folder, 'app.apk');
 }
+
+export const mappingOf = (minifiedApk: string): string => join(dirname(minifiedApk), MAPPING);

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
 import { tool } from './android-tools.ts';
-import type { Files } from './apk.ts';
+import type { Files } from './files.ts';
 import { scratchFolder } from './cli.ts';
 
 export function entriesOf(archive: string): Record<string, Uint8Array> {

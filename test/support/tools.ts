@@ -9,15 +9,14 @@ import { buildFolderOnce } from '../../src/base/cache.ts';
 export const toolsFolder: string =
   process.env['REENACT_TEST_TOOLS'] || join(process.env['XDG_CACHE_HOME'] || join(homedir(), '.cache'), 'reenact-dev');
 
-/** The jars of Maven artifacts (`group:artifact:version[:classifier]`) and of their run-time dependencies. */
-export async function mavenJars(...artifacts: string[]): Promise<string[]> {
+function dependency(artifact: string, tags: string[], more: string = ''): string {
+  const parts = artifact.split(':').map((part, index) => `<${tags[index]}>${part}</${tags[index]}>`);
+  return `<dependency>${parts.join('')}${more}</dependency>`;
+}
+
+async function fetchOnce(artifacts: string[], dependencies: string[]): Promise<string[]> {
   const key = createHash('sha256').update(artifacts.join()).digest('hex').slice(0, 16);
   const folder = await buildFolderOnce(join(toolsFolder, 'maven', key), (scratch) => {
-    const dependencies = artifacts.map((artifact) => {
-      const tags = ['groupId', 'artifactId', 'version', 'classifier'];
-      const parts = artifact.split(':').map((part, index) => `<${tags[index]}>${part}</${tags[index]}>`);
-      return `<dependency>${parts.join('')}</dependency>`;
-    });
     const identity = '<modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>jars</artifactId><version>1</version>';
     writeFileSync(
       join(scratch, 'pom.xml'),
@@ -27,6 +26,19 @@ export async function mavenJars(...artifacts: string[]): Promise<string[]> {
     execFileSync('mvn', ['-B', '-q', goal, '-DincludeScope=runtime', '-DoutputDirectory=.'], { cwd: scratch, encoding: 'utf8' });
   });
   return readdirSync(folder)
-    .filter((name) => name.endsWith('.jar'))
+    .filter((name) => /\.(jar|aar)$/.test(name))
     .map((name) => join(folder, name));
+}
+
+/** The jars of Maven artifacts (`group:artifact:version[:classifier]`) and of their run-time dependencies. */
+export function mavenJars(...artifacts: string[]): Promise<string[]> {
+  const dependencies = artifacts.map((artifact) => dependency(artifact, ['groupId', 'artifactId', 'version', 'classifier']));
+  return fetchOnce(artifacts, dependencies);
+}
+
+/** The files of Maven artifacts (`group:artifact:version:type`), without their dependencies. */
+export function mavenFiles(...artifacts: string[]): Promise<string[]> {
+  const alone = '<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>';
+  const dependencies = artifacts.map((artifact) => dependency(artifact, ['groupId', 'artifactId', 'version', 'type'], alone));
+  return fetchOnce(artifacts, dependencies);
 }

@@ -15,7 +15,6 @@ function keyOf({ namespace, name, id }: XmlAttribute, resources: AppResources): 
 export function toElement(node: XmlNode, resources: AppResources): Element {
   return {
     tag: node.name,
-    line: node.line,
     attributes: new Map(node.attributes.map((attribute) => [keyOf(attribute, resources), attribute.value])),
     children: node.children.map((child) => toElement(child, resources)),
   };
@@ -32,9 +31,4 @@ export function referenceId(value: Value | undefined): number | undefined {
 
 export function resolveAll(attributes: Iterable<readonly [string, Value]>, resources: AppResources): Attributes {
   return new Map(Array.from(attributes, ([key, value]) => [key, resources.resolve(value) ?? null]));
-}
-
-/** AndroidX libraries take many of the framework's attributes in the app's namespace too. */
-export function eitherNamespace(element: Element, name: string): Value | undefined {
-  return element.attributes.get(`app:${name}`) ?? element.attributes.get(`android:${name}`);
 }

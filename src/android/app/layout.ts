@@ -86,8 +86,6 @@ class Inflater {
       hint: text('android:hint'),
       contentDescription: text('android:contentDescription'),
       attributes,
-      layout: place.layouts[place.layouts.length - 1],
-      line: element.line,
       children,
     };
   }
@@ -96,8 +94,6 @@ class Inflater {
 export function readLayouts(id: number, resources: AppResources, files: XmlFiles, appLabel: string): Layout[] {
   if (resources.name(id)?.type !== 'layout') return [];
   return files(id).map((file) => ({
-    file: file.path,
-    config: file.config,
     roots: new Inflater(resources, files, file, appLabel).inflate(file.root, { layouts: [id], depth: 1 }),
   }));
 }

@@ -1,6 +1,6 @@
 import type { Value } from '../../formats/resources/model.ts';
-import { childrenOf, referenceId } from './element.ts';
-import type { Activity, Element, IntentFilter, Manifest } from './model.ts';
+import { childrenOf } from './element.ts';
+import type { Activity, Element, Manifest } from './model.ts';
 import type { AppResources } from './resources.ts';
 
 /** The bits of `android:configChanges`. */
@@ -38,10 +38,6 @@ function fullClassName(name: string, packageName: string): string {
   return name.includes('.') ? name : `${packageName}.${name}`;
 }
 
-function isLauncher({ actions, categories }: IntentFilter): boolean {
-  return actions.includes('android.intent.action.MAIN') && categories.some((name) => /\.(LEANBACK_)?LAUNCHER$/.test(name));
-}
-
 class ManifestReader {
   readonly #resources: AppResources;
   readonly #root: Element;
@@ -61,7 +57,6 @@ class ManifestReader {
     const [application] = this.#applications;
     const [usesSdk] = childrenOf(root, 'uses-sdk');
     const minSdk = this.#sdk(usesSdk, 'minSdkVersion') ?? 1;
-    const classes = (tag: string): string[] => this.#components(tag).flatMap((element) => this.#class(element, 'name') ?? []);
     return {
       package: this.#package,
       versionName: this.#text(root, 'versionName'),
@@ -69,14 +64,9 @@ class ManifestReader {
       label: this.#text(application, 'label'),
       minSdk,
       targetSdk: this.#sdk(usesSdk, 'targetSdkVersion') ?? minSdk,
-      debuggable: this.#value(application, 'debuggable') === true,
       application: this.#class(application, 'name'),
       activities: this.#activities(),
-      services: classes('service'),
-      receivers: classes('receiver'),
-      providers: classes('provider'),
       permissions: this.#names(root, 'uses-permission'),
-      root,
     };
   }
 
@@ -95,27 +85,19 @@ class ManifestReader {
     const [element] = doors;
     const open = doors.filter((door) => this.#value(door, 'enabled') !== false);
     const handled = this.#number(element, 'configChanges') ?? 0;
-    const launcher = open.find((door) => this.#filters(door).some(isLauncher));
+    const launcher = open.find((door) => childrenOf(door, 'intent-filter').some((filter) => this.#isLauncher(filter)));
     return {
       name,
-      label: this.#text(element, 'label'),
       launcher: this.#class(launcher, 'name'),
-      exported: open.some((door) => this.#value(door, 'exported') ?? this.#filters(door).length > 0),
-      enabled: open.length > 0,
       configChanges: Object.entries(CONFIG_CHANGES).flatMap(([change, bit]) => (handled & bit ? [change] : [])),
       screenOrientation: ORIENTATIONS[this.#number(element, 'screenOrientation') ?? -1] ?? 'unspecified',
       noHistory: this.#value(element, 'noHistory') === true,
-      theme: referenceId(this.#value(element, 'theme') ?? this.#value(this.#applications[0], 'theme')),
-      intentFilters: open.flatMap((door) => this.#filters(door)),
-      element,
     };
   }
 
-  #filters(component: Element): IntentFilter[] {
-    return childrenOf(component, 'intent-filter').map((filter) => ({
-      actions: this.#names(filter, 'action'),
-      categories: this.#names(filter, 'category'),
-    }));
+  #isLauncher(filter: Element): boolean {
+    const isMain = this.#names(filter, 'action').includes('android.intent.action.MAIN');
+    return isMain && this.#names(filter, 'category').some((name) => /\.(LEANBACK_)?LAUNCHER$/.test(name));
   }
 
   #components(tag: string): Element[] {

@@ -3,7 +3,6 @@ import type { Element, MenuItem } from './model.ts';
 import type { AppResources } from './resources.ts';
 
 function itemsOf(parent: Element, resources: AppResources): MenuItem[] {
-  const groupIsCheckable = Boolean(parent.attributes.get('android:checkableBehavior'));
   return childrenOf(parent, 'item', 'group').flatMap((element) => {
     if (element.tag === 'group') return itemsOf(element, resources);
     const attributes = resolveAll(element.attributes, resources);
@@ -11,8 +10,6 @@ function itemsOf(parent: Element, resources: AppResources): MenuItem[] {
       id: referenceId(attributes.get('android:id')),
       title: resources.text(attributes.get('android:title')),
       onClick: resources.text(attributes.get('android:onClick')),
-      checkable: Boolean(attributes.get('android:checkable') ?? groupIsCheckable),
-      attributes,
       submenu: childrenOf(element, 'menu').flatMap((menu) => itemsOf(menu, resources)),
     };
   });

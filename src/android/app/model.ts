@@ -3,7 +3,7 @@
  * Class names are Java's binary names ("com.app.Outer$Inner"), as they are in the DEX files, before any mapping.
  */
 import type { Mapping } from '../../formats/mapping/mapping.ts';
-import type { Config, Value } from '../../formats/resources/model.ts';
+import type { Value } from '../../formats/resources/model.ts';
 
 export interface App {
   /** The files that the app was read from. The base APK or the bundle is first. */
@@ -19,8 +19,6 @@ export interface App {
   layouts(id: number): readonly Layout[];
   /** The items of a menu, from all its variants. */
   menu(id: number): readonly MenuItem[];
-  /** The root of an XML resource in its usual variant, such as a preference screen in `xml`. */
-  xml(id: number): Element | undefined;
   /** Every entry of a preference screen or a list of headers, parents before their children. */
   preferences(id: number): readonly Preference[];
   /** Every destination of a navigation graph, with those of nested and included graphs. */
@@ -38,18 +36,10 @@ export interface DexBytes {
 export interface Resources {
   /** The type and name of an id, the framework's public ones included: `{ type: 'id', name: 'list', framework: true }`. */
   name(id: number): ResourceName | undefined;
-  /** The id of one of the app's resources. */
-  id(type: string, name: string): number | undefined;
   /** The ids of the app's resources of a type, such as "layout". */
   ids(type: string): number[];
-  /** Follows references to the value that an English phone held upright sees. An id resource stays a reference. */
-  resolve(value: Value | undefined): Value | undefined;
   /** The text of a string resource. */
   string(id: number): string | undefined;
-  /** The texts of a string array. */
-  strings(id: number): string[];
-  /** The attributes that a style sets, with those of its parents in the app, keyed as an `Element`'s are. */
-  style(id: number): Attributes;
 }
 
 export interface ResourceName {
@@ -63,7 +53,6 @@ export type Attributes = ReadonlyMap<string, Value>;
 
 export interface Element {
   readonly tag: string;
-  readonly line: number;
   /** As written: references are not followed. */
   readonly attributes: Attributes;
   readonly children: readonly Element[];
@@ -76,46 +65,25 @@ export interface Manifest {
   readonly label?: string;
   readonly minSdk: number;
   readonly targetSdk: number;
-  readonly debuggable: boolean;
   /** The app's subclass of Application. */
   readonly application?: string;
   /** Aliases are folded into their targets. */
   readonly activities: readonly Activity[];
-  readonly services: readonly string[];
-  readonly receivers: readonly string[];
-  readonly providers: readonly string[];
   readonly permissions: readonly string[];
-  /** The whole `<manifest>`, for anything else. */
-  readonly root: Element;
 }
 
 export interface Activity {
   readonly name: string;
-  readonly label?: string;
   /** The component that the launcher starts to open this activity: itself or an alias. Absent if there is none. */
   readonly launcher?: string;
-  readonly exported: boolean;
-  readonly enabled: boolean;
   /** The changes that it handles itself, as the manifest spells them: "orientation", "screenSize", "uiMode". */
   readonly configChanges: readonly string[];
   /** As the manifest spells it: "unspecified", "portrait", "sensorLandscape", "locked". */
   readonly screenOrientation: string;
   readonly noHistory: boolean;
-  /** The id of its theme, or else of the application's. */
-  readonly theme?: number;
-  readonly intentFilters: readonly IntentFilter[];
-  readonly element: Element;
-}
-
-export interface IntentFilter {
-  readonly actions: readonly string[];
-  readonly categories: readonly string[];
 }
 
 export interface Layout {
-  /** The path in the archive, such as "res/layout-land/edit.xml". */
-  readonly file: string;
-  readonly config: Config;
   /** One view, or the children of a `<merge>`. */
   readonly roots: readonly View[];
 }
@@ -134,9 +102,6 @@ export interface View {
   readonly contentDescription?: string;
   /** Those of its style, overridden by its own, with references to plain values followed. */
   readonly attributes: Attributes;
-  /** The id of the layout whose file holds this view, and the line there. */
-  readonly layout: number;
-  readonly line: number;
   readonly children: readonly View[];
 }
 
@@ -144,32 +109,20 @@ export interface MenuItem {
   readonly id?: number;
   readonly title?: string;
   readonly onClick?: string;
-  /** Set by the item or by its group. */
-  readonly checkable: boolean;
-  readonly attributes: Attributes;
   readonly submenu: readonly MenuItem[];
 }
 
 export interface Preference {
   /** As written: "CheckBoxPreference", "header", or a class's full name. */
   readonly tag: string;
-  readonly key?: string;
-  readonly title?: string;
-  readonly persistent: boolean;
   /** The fragment that it opens. */
   readonly fragment?: string;
-  /** The activity that its `<intent>` opens. */
-  readonly activity?: string;
 }
 
 export interface Destination {
-  /** "fragment", "dialog", "activity", or "navigation" for a graph. */
-  readonly kind: string;
   readonly id?: number;
   readonly className?: string;
-  readonly label?: string;
   /** For a graph, the id of the destination where it starts. */
   readonly start?: number;
-  readonly arguments: readonly string[];
   readonly actions: readonly { readonly id?: number; readonly destination?: number }[];
 }

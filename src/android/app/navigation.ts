@@ -8,12 +8,9 @@ const NOT_DESTINATIONS = new Set(['action', 'argument', 'deepLink']);
 function toDestination(element: Element, resources: AppResources, packageName: string): Destination {
   const name = resources.text(element.attributes.get('android:name'));
   return {
-    kind: element.tag,
     id: referenceId(element.attributes.get('android:id')),
     className: name?.startsWith('.') ? packageName + name : name,
-    label: resources.text(element.attributes.get('android:label')),
     start: referenceId(element.attributes.get('app:startDestination')),
-    arguments: childrenOf(element, 'argument').flatMap(({ attributes }) => resources.text(attributes.get('android:name')) ?? []),
     actions: childrenOf(element, 'action').map(({ attributes }) => ({
       id: referenceId(attributes.get('android:id')),
       destination: referenceId(attributes.get('app:destination')),

@@ -69,7 +69,6 @@ export function appOf(zips: readonly Zip[], mapping?: Mapping): App {
         resources,
       ),
     ),
-    xml: (id) => files(id)[0]?.root,
     preferences: memoize((id) =>
       files(id)
         .slice(0, 1)

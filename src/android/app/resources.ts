@@ -56,8 +56,7 @@ export class AppResources implements Resources {
     return parts[0] && { ...parts[0], variants: parts.flatMap((part) => part.variants).sort(byFit) };
   });
 
-  readonly #idsByName = memoize((type: string) => new Map(this.ids(type).map((id) => [this.name(id)?.name, id])));
-
+  /** The attributes that a style sets, with those of its parents in the app, keyed as an `Element`'s are. */
   readonly style: (id: number) => Attributes = memoize((id: number) => {
     const attributes = new Map<string, Value>();
     for (let bag = this.#bag(id), step = 0; bag && step < MAX_CHAIN; bag = this.#bag(bag.parent), step++) {
@@ -81,14 +80,11 @@ export class AppResources implements Resources {
     return resource && { type: resource.type, name: resource.name, framework: false };
   }
 
-  id(type: string, name: string): number | undefined {
-    return this.#idsByName(type).get(name);
-  }
-
   ids(type: string): number[] {
     return [...new Set(this.#modules.flatMap((module) => module.table()?.ids(type) ?? []))];
   }
 
+  /** Follows references to the value that an English phone held upright sees. An id resource stays a reference. */
   resolve(value: Value | undefined): Value | undefined {
     for (let step = 0; isReference(value) && !value.theme && step < MAX_CHAIN; step++) {
       const name = this.name(value.id);
@@ -110,10 +106,6 @@ export class AppResources implements Resources {
 
   string(id: number): string | undefined {
     return this.name(id)?.type === 'string' ? this.text({ id }) : undefined;
-  }
-
-  strings(id: number): string[] {
-    return this.#bag(id)?.items.map(([, value]) => this.text(value) ?? '') ?? [];
   }
 
   #bag(id: number): Bag | undefined {

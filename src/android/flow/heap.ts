@@ -69,6 +69,11 @@ export class Step {
     return input ? this.frame.values[input.id] : NOTHING;
   }
 
+  /** What any of its inputs may be. */
+  get inputs(): Things {
+    return this.node.inputs.flatMap(({ id }) => this.frame.values[id]);
+  }
+
   /** A call's receiver. Empty if the call is static. */
   get receivers(): Things {
     return this.isStatic ? NOTHING : this.input(0);

@@ -1,3 +1,5 @@
+export const OBJECT = 'java.lang.Object';
+
 const PRIMITIVES: Record<string, string> = {
   V: 'void',
   Z: 'boolean',
@@ -40,7 +42,7 @@ export function outerName(className: string): string {
   return className.replace(/-\$\$Lambda\$(.*)\$[^$]+$/, '$1').replace(/(?<=[^.$])\$[^A-Z].*/, '');
 }
 
-/** Whether a member's name looks like one that a minifier gave. */
-export function isRenamed(memberName: string): boolean {
-  return memberName.length <= 2;
+/** Whether a method's name in the DEX file looks like one that a minifier gave, whatever a mapping calls it. */
+export function isRenamed({ key }: { key: string }): boolean {
+  return key.indexOf('(') <= 2;
 }

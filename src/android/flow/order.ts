@@ -67,6 +67,11 @@ export function pathTo(root: Frame, target: Step): Step[] {
   return [];
 }
 
+/** The tests that decide whether `root` gets to `target`, the nearest first. */
+export function testsBefore(root: Frame, target: Step): Step[] {
+  return guardsAlong(pathTo(root, target)).map(({ frame, test }) => frame.step(test));
+}
+
 /** The tests that decide whether the steps of a path run, those nearest its end first. */
 export function guardsAlong(path: Step[]): (Guard & { frame: Frame })[] {
   return path.toReversed().flatMap(({ frame, node }) => guardsOf(frame.body, node.block).map((guard) => ({ ...guard, frame })));

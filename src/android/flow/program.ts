@@ -1,7 +1,7 @@
 /** Classes, fields and methods, linked on demand. Types are named as in Java: `int`, `com.app.Outer$Inner`, `byte[]`. */
 import type { DexCode } from '../../formats/dex/code.ts';
 import { ACCESS, type ClassDef, type DexFile, type MethodId } from '../../formats/dex/dex-file.ts';
-import { descriptorOf, javaName } from './names.ts';
+import { descriptorOf, javaName, OBJECT } from './names.ts';
 
 /** A class that the program uses and does not hold. */
 export interface ExternalClass {
@@ -16,7 +16,8 @@ export interface ExternalClass {
 export interface Naming {
   className(dexName: string): string;
   dexClassName(name: string): string;
-  fieldName(dexClass: string, dexName: string, type: string): string;
+  /** Absent for a field that keeps its name. `class` is the one that declared it, which R8 may have moved it from. */
+  field(dexClass: string, dexName: string, type: string): { class: string; name: string } | undefined;
   methodName(dexClass: string, dexName: string, parameters: string[], key: string): string;
 }
 
@@ -26,6 +27,8 @@ export interface Field {
   readonly type: string;
   readonly access: number;
   readonly initial: number | string | undefined;
+  /** For a static field, the class that a mapping says it was declared in. */
+  readonly declarer?: string;
 }
 
 /** A method as a call names it. */
@@ -129,7 +132,7 @@ export class Type {
     const { definition, program } = this;
     if (definition)
       return [definition.superclass ?? 'Ljava/lang/Object;', ...definition.interfaces].map((type) => program.typeOf(type));
-    return (program.external(this.name)?.supertypes ?? ['java.lang.Object']).map((name) => program.type(name));
+    return (program.external(this.name)?.supertypes ?? [OBJECT]).map((name) => program.type(name));
   }
 
   private get members(): Members {
@@ -146,8 +149,16 @@ export class Type {
     for (const { index: fieldIndex, access, value } of fields) {
       const id = dex.field(fieldIndex);
       const type = this.program.nameOf(id.type);
-      const name = naming?.fieldName(dexClass, id.name, type) ?? id.name;
-      members.fields.set(id.name + id.type, { owner: this, name, type, access, initial: value });
+      const original = naming?.field(dexClass, id.name, type);
+      const declarer = access & ACCESS.static ? original?.class : undefined;
+      members.fields.set(id.name + id.type, {
+        owner: this,
+        name: original?.name ?? id.name,
+        type,
+        access,
+        initial: value,
+        declarer,
+      });
     }
     for (const { index: methodIndex, access, codeOffset } of methods) {
       const { name: dexName, descriptor, key, parameters, returns } = this.program.rawMethodRef(dex, methodIndex);

@@ -5,11 +5,10 @@
  * framework's types and methods that it implements, or by a message or key in its own instance code.
  */
 import type { Method, MethodRef, Type } from '../flow/program.ts';
-import { ACTIVITY, DIALOG } from '../platform/classes.ts';
+import { ACTIVITY, DIALOG, FRAGMENT } from '../platform/classes.ts';
 import * as jetpack from '../platform/jetpack.ts';
 import { isStatic, type Units } from './units.ts';
 
-export const FRAGMENT = 'androidx.fragment.app.Fragment';
 export const DIALOG_FRAGMENT = 'androidx.fragment.app.DialogFragment';
 export const ALERT_DIALOG = 'androidx.appcompat.app.AlertDialog';
 export const ALERT_BUILDER = `${ALERT_DIALOG}$Builder`;
@@ -46,7 +45,7 @@ const declares = (type: Type, ...names: string[]): boolean =>
   names.every((name) => methodsOf(type).some((method) => method.name === name));
 const implementsItself = (type: Type, descriptor: string): boolean => type.definition!.interfaces.includes(descriptor);
 
-const BY_SHAPE: Record<string, (type: Type, units: Units) => boolean> = {
+const BY_SHAPE: Record<string, (type: Type) => boolean> = {
   'androidx.appcompat.app.AppCompatActivity': (type) => type.is(ACTIVITY) && declares(type, 'getMenuInflater', 'onTitleChanged'),
   'androidx.fragment.app.FragmentActivity': (type) => type.is(ACTIVITY) && declares(type, 'dump', 'onStateNotSaved'),
   'androidx.activity.ComponentActivity': (type) =>
@@ -109,12 +108,7 @@ export function findLandmarks(units: Units, isRenamed: (type: Type) => boolean):
       landmarks.set(name, type);
   };
   const renamed = units.types.filter(isRenamed);
-  for (const [name, matches] of Object.entries(BY_SHAPE)) {
-    add(
-      name,
-      renamed.find((type) => matches(type, units)),
-    );
-  }
+  for (const [name, matches] of Object.entries(BY_SHAPE)) add(name, renamed.find(matches));
   for (const { method, strings } of units.all) {
     if (isStatic(method) || units.selectorOf(method.owner)) continue;
     for (const text of strings) {

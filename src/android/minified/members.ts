@@ -1,10 +1,11 @@
 /** Names the methods of landmarks that the platform tables mention. R8 drops unused parameters, so shapes are loose. */
 import { ACCESS } from '../../formats/dex/dex-file.ts';
 import { bodyOf } from '../flow/body.ts';
+import { OBJECT } from '../flow/names.ts';
 import type { Method, Type } from '../flow/program.ts';
-import { BUNDLE, CONTEXT, DIALOG, INTENT, VIEW } from '../platform/classes.ts';
+import { BUNDLE, CONTEXT, DIALOG, FRAGMENT, INTENT, VIEW } from '../platform/classes.ts';
 import { COMPOSE_STATES, LIVE_DATA, STATE_FLOW_IMPL } from '../platform/jetpack.ts';
-import { ALERT_BUILDER, ALERT_DIALOG, DIALOG_FRAGMENT, FRAGMENT, type Landmarks, takesComposer } from './landmarks.ts';
+import { ALERT_BUILDER, ALERT_DIALOG, DIALOG_FRAGMENT, type Landmarks, takesComposer } from './landmarks.ts';
 import { isStatic, type Unit, type Units } from './units.ts';
 
 export type MethodNames = Map<Method, string>;
@@ -12,6 +13,11 @@ export type MethodNames = Map<Method, string>;
 /** In 16-bit units. */
 const MAX_FACTORY_SIZE = 40;
 const SUPER_NOT_CALLED = /did not call through to super\.(\w+)\(\)/;
+/** The start of a message that a fragment's method throws, and the method. */
+const FRAGMENT_MESSAGES = [
+  ['Fragment already a', 'setArguments'],
+  [' does not have any arguments', 'requireArguments'],
+];
 const LIVE_DATA_METHODS = ['observe', 'observeForever', 'setValue'];
 
 const instanceMethods = (type: Type | undefined): Method[] =>
@@ -55,8 +61,8 @@ function nameFragment(units: Units, landmarks: Landmarks, names: MethodNames): v
     const { strings } = units.of(method)[0] ?? { strings: [] };
     const isInherited = method.owner !== fragment && fragment.methods.has(method.key);
     if (names.has(method) || isInherited) continue;
-    const setsArguments = strings.some((text) => text.startsWith('Fragment already a'));
-    const name = setsArguments ? 'setArguments' : !(method.access & ACCESS.final) && callbackByShape(method);
+    const byMessage = FRAGMENT_MESSAGES.find(([message]) => strings.some((text) => text.startsWith(message)))?.[1];
+    const name = byMessage ?? (!(method.access & ACCESS.final) && callbackByShape(method));
     if (name) names.set(method, name);
   }
 }
@@ -86,7 +92,7 @@ function nameFactories(units: Units, landmarks: Landmarks, name: string, classNa
   const state = landmarks.get(className);
   if (!state) return;
   const returnsState = ({ method }: Unit): boolean =>
-    isStatic(method) && method.returns !== 'java.lang.Object' && state.is(method.returns) && !takesComposer(method, landmarks);
+    isStatic(method) && method.returns !== OBJECT && state.is(method.returns) && !takesComposer(method, landmarks);
   const isSmall = ({ method }: Unit): boolean => method.code!.size <= MAX_FACTORY_SIZE;
   const constructors = [...state.methods.values()].filter((method) => method.name === '<init>');
   const makers = constructors.length > 0 ? constructors.flatMap((method) => units.of(method)[0].usedBy) : units.all;

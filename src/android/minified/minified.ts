@@ -61,14 +61,25 @@ export class Minified {
     });
   }
 
-  /** Gives the landmarks their real names, and their methods too, down to the app's overrides. */
+  /**
+   * Gives the landmarks their real names, and their methods too, down to the app's overrides. That adds to a mapping, which
+   * names a class that has taken in its parent after the child, and loses what the parent was.
+   */
   naming(): Naming {
+    const mapped = this.program.naming;
     const realNames = new Map([...this.landmarks].map(([name, type]) => [type.name, name]));
+    const nameOf = (dexName: string): string => mapped?.className(dexName) ?? dexName;
     return {
-      className: (dexName) => realNames.get(dexName) ?? dexName,
-      dexClassName: (name) => this.landmarks.get(name)?.name ?? name,
-      fieldName: (_, dexName) => dexName,
-      methodName: (dexClass, dexName, _, key) => inheritedName(this.program.type(dexClass), key, this.methodNames) ?? dexName,
+      className: (dexName) => realNames.get(nameOf(dexName)) ?? nameOf(dexName),
+      dexClassName: (name) => {
+        const landmark = this.landmarks.get(name);
+        return landmark ? javaName(landmark.definition!.type) : (mapped?.dexClassName(name) ?? name);
+      },
+      field: (dexClass, dexName, type) => mapped?.field(dexClass, dexName, type),
+      methodName: (dexClass, dexName, parameters, key) =>
+        inheritedName(this.program.type(nameOf(dexClass)), key, this.methodNames) ??
+        mapped?.methodName(dexClass, dexName, parameters, key) ??
+        dexName,
     };
   }
 
@@ -95,7 +106,7 @@ export class Minified {
   }
 
   private counterpart(type: Type): Type {
-    return type.program === this.program ? type : this.program.type(javaName(type.definition!.type));
+    return type.program === this.program ? type : this.program.typeOf(type.definition!.type);
   }
 }
 

@@ -6,10 +6,11 @@ export const ARRAY_ADAPTER = 'android.widget.ArrayAdapter';
 export const BUNDLE = 'android.os.Bundle';
 export const CONTEXT = 'android.content.Context';
 export const DIALOG = 'android.app.Dialog';
+export const FRAGMENT = 'androidx.fragment.app.Fragment';
 export const INTENT = 'android.content.Intent';
 export const VIEW = 'android.view.View';
 
-const FRAGMENTS = ['android.app.Fragment', 'android.support.v4.app.Fragment', 'androidx.fragment.app.Fragment'];
+const FRAGMENTS = ['android.app.Fragment', 'android.support.v4.app.Fragment', FRAGMENT];
 const ADAPTERS = [
   'android.widget.Adapter',
   'android.widget.ExpandableListAdapter',

@@ -1,3 +1,4 @@
+import { OBJECT } from '../flow/names.ts';
 import type { ExternalClass } from '../flow/program.ts';
 import table from './framework-classes.json' with { type: 'json' };
 
@@ -8,7 +9,7 @@ const parsed = new Map<string, ExternalClass>();
 export function frameworkClass(name: string): ExternalClass | undefined {
   if (!parsed.has(name) && Object.hasOwn(ROWS, name)) {
     const [kind, parents, callbacks] = ROWS[name]!.split('|');
-    const supertypes = parents.split(' ').map((parent) => parent || 'java.lang.Object');
+    const supertypes = parents.split(' ').map((parent) => parent || OBJECT);
     parsed.set(name, { supertypes, isInterface: kind === 'I', callbacks: callbacks.split(' ') });
   }
   return parsed.get(name);

@@ -4,6 +4,7 @@ import type { MethodRef, Type } from '../flow/program.ts';
 export const VIEW_MODEL = 'androidx.lifecycle.ViewModel';
 export const LIVE_DATA = 'androidx.lifecycle.LiveData';
 export const SAVED_STATE_HANDLE = 'androidx.lifecycle.SavedStateHandle';
+export const NAV_ARGS = 'androidx.navigation.NavArgs';
 export const STATE = 'androidx.compose.runtime.State';
 export const STATE_FLOW = 'kotlinx.coroutines.flow.StateFlow';
 export const STATE_FLOW_IMPL = 'kotlinx.coroutines.flow.StateFlowImpl';

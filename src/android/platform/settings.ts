@@ -1,21 +1,26 @@
 import type { MethodRef } from '../flow/program.ts';
 
-/** A setting of the device that lasts only as long as the app holds the device or the window. */
+/** A setting of the device that lasts only as long as the app holds the camera. */
 export interface Setting {
   name: string;
   className: string;
   method: string;
+  /** The type of the setter's parameter, if `Camera.Parameters` has a getter for it too. */
+  type?: 'String' | 'int';
 }
 
+const PARAMETERS = 'android.hardware.Camera$Parameters';
+const CAMERA_X = 'androidx.camera.core.CameraControl';
+
 const SETTINGS: Setting[] = [
-  { name: 'torch', className: 'android.hardware.Camera$Parameters', method: 'setFlashMode' },
-  { name: 'torch', className: 'androidx.camera.core.CameraControl', method: 'enableTorch' },
-  { name: 'camera zoom', className: 'android.hardware.Camera$Parameters', method: 'setZoom' },
-  { name: 'camera zoom', className: 'androidx.camera.core.CameraControl', method: 'setZoomRatio' },
-  { name: 'camera mode', className: 'android.hardware.Camera$Parameters', method: 'setSceneMode' },
-  { name: 'camera mode', className: 'android.hardware.Camera$Parameters', method: 'setRecordingHint' },
-  { name: 'camera effect', className: 'android.hardware.Camera$Parameters', method: 'setColorEffect' },
-  { name: 'white balance', className: 'android.hardware.Camera$Parameters', method: 'setWhiteBalance' },
+  { name: 'torch', className: PARAMETERS, method: 'setFlashMode', type: 'String' },
+  { name: 'torch', className: CAMERA_X, method: 'enableTorch' },
+  { name: 'camera zoom', className: PARAMETERS, method: 'setZoom', type: 'int' },
+  { name: 'camera zoom', className: CAMERA_X, method: 'setZoomRatio' },
+  { name: 'camera mode', className: PARAMETERS, method: 'setSceneMode', type: 'String' },
+  { name: 'camera mode', className: PARAMETERS, method: 'setRecordingHint' },
+  { name: 'camera effect', className: PARAMETERS, method: 'setColorEffect', type: 'String' },
+  { name: 'white balance', className: PARAMETERS, method: 'setWhiteBalance', type: 'String' },
 ];
 
 export function settingOf({ owner, name }: MethodRef): Setting | undefined {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { InputError, withFile } from '../../base/errors.ts';
 import { memoize } from '../app/memo.ts';
+import { packageName } from '../flow/names.ts';
 import type { CodeLocation } from '../state/finding.ts';
 import type { ScanFinding, SourceLocation } from './result.ts';
 import { findFiles } from './walk.ts';
@@ -15,10 +16,6 @@ export function sourceNames({ class: className, file }: CodeLocation): string[] 
   // Older versions of D8 name a lambda "-$$Lambda$Outer$hash".
   const [outer] = className.replace(/^.*\.(?:-\$\$Lambda\$)?/, '').split('$');
   return outer.endsWith('Kt') ? [`${outer.slice(0, -2)}.kt`] : [`${outer}.java`, `${outer}.kt`];
-}
-
-export function packageOf({ class: className }: CodeLocation): string {
-  return className.slice(0, Math.max(0, className.lastIndexOf('.')));
 }
 
 /** Code scanning wants paths from the top of the repository. Outside one, they start at the working folder or the root. */
@@ -66,7 +63,7 @@ export class SourceTree {
 
   #locate(location: CodeLocation): SourceLocation {
     const candidates = sourceNames(location).flatMap((name) => this.#byName.get(name) ?? []);
-    const file = candidates.find((candidate) => this.#read(candidate).package === packageOf(location));
+    const file = candidates.find((candidate) => this.#read(candidate).package === packageName(location.class));
     if (file === undefined) return location;
     const path = relative(this.#base, file).replaceAll(sep, '/');
     const text: string | undefined = this.#read(file).lines[(location.line ?? 0) - 1];

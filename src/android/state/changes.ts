@@ -11,7 +11,7 @@ import { inputViewOf } from '../platform/views.ts';
 import { ownPath } from './draft.ts';
 import type { Entry } from './screen/entry.ts';
 import { type Occurrence, once, type Screen, STARTUP } from './screen/screen.ts';
-import { isDurable, keysOf, survivalOf, type Transfer } from './survival.ts';
+import { isDurable, keysOf, putsIntoArguments, survivalOf, type Transfer } from './survival.ts';
 
 /** What a written value is made from, within its callback. */
 export interface Makeup {
@@ -25,6 +25,7 @@ const MAX_CHANGES_PER_CELL = 16;
 const MAX_CHANGES = 48;
 const ROW_CALLBACKS = /^(get(Child|Group|DropDown)?View|newView|onCreateViewHolder|onCreateDialogView)$/;
 const RANDOM = /Random\S*\.next|\.Math\.random$/;
+const ADDS = /^(add|put|append|push|offer|insert|lineTo|quadTo)/;
 const CLEARS = /^(clear|reset|removeAll)/;
 
 export const makeupOf = once(({ entry, step }: Occurrence, screen): Makeup => {
@@ -46,6 +47,11 @@ export function isReset({ node, external }: Step): boolean {
   return node.inputs[0]?.kind === 'constant' && !node.inputs[0].operand;
 }
 
+/** Whether a step adds to a collection, a text or a path. */
+export function isAddition({ external }: Step): boolean {
+  return ADDS.test(external?.name ?? '');
+}
+
 /** `if (x == null) x = …` */
 export function isLazyInitialisation({ frame, node }: Step): boolean {
   return guardsOf(frame.body, node.block).some((guard) => {
@@ -65,8 +71,7 @@ function isRecomputed(screen: Screen, change: Occurrence, cells: readonly Cell[]
   // Coming back from a settings screen, apps run their start-up code again.
   if (change.entry.gesture === 'activity-result' && !makeup.isInput) return true;
   if (makeup.steps.some((step) => isOnlyInEvent(screen, change.entry, step, makeup.isInput))) return false;
-  const adds = /^(add|put|append|push|offer|insert)/.test(change.step.external?.name ?? '');
-  if (!adds && !cells.some((cell) => makeup.cells.has(cell))) return true;
+  if (!isAddition(change.step) && !cells.some((cell) => makeup.cells.has(cell))) return true;
   const restarts = cells
     .flatMap(({ writes }) => writes)
     .filter((step) => step !== change.step && (isReset(step) || !step.external));
@@ -108,11 +113,16 @@ export const plainShows = once((screen: Screen) =>
   screen.callsTo(({ name, owner }) => /^show(As|At|$)/.test(name) && (isDialogOrBuilder(owner) || isPopup(owner))),
 );
 
+export const actionModeStarts = once((screen: Screen) => screen.callsTo(({ name }) => /^start(Support)?ActionMode$/.test(name)));
+
+/** Whether the same run of the callback shows a plain dialog. */
+export function opensDialog(screen: Screen, occurrence: Occurrence): boolean {
+  return screen.alongside(occurrence, plainShows(screen)).length > 0;
+}
+
 /** The events that open the plain dialog that a listener belongs to. None if it belongs to the screen itself. */
 export const dialogOpeners = once(({ origins }: Entry, screen) =>
-  screen
-    .occurrences([...origins], ['event'])
-    .filter((opener) => screen.alongside(opener, plainShows(screen)).length > 0 && !isInManagedDialog(opener)),
+  screen.occurrences([...origins], ['event']).filter((opener) => opensDialog(screen, opener) && !isInManagedDialog(opener)),
 );
 
 /** The writes to `cells` that the user causes, that the screen outlasts, and that a new instance does not repeat. */
@@ -143,7 +153,11 @@ function isMadeIn(screen: Screen, { owner }: Cell, entry: Entry): boolean {
 /** Whether a new instance loads the state from where the event stores it, or from where the event itself loads it. */
 export function isWrittenThrough(screen: Screen, change: Occurrence, cells: readonly Cell[], restores: Transfer[]): boolean {
   const survival = survivalOf(screen);
-  if (restores.length === 0) return false;
+  // Once R8 has been over `by navArgs()`, the load from a fragment's arguments cannot be seen.
+  const loadsArguments = (): boolean =>
+    !cells[0].writes.every((step) => isReset(step) || !screen.runsIn(step, STARTUP)) &&
+    screen.alongside(change, survival.stores).some(putsIntoArguments);
+  if (restores.length === 0 && !loadsArguments()) return false;
   const { steps, isInput } = makeupOf(screen, change);
   const isLoaded = ({ external }: Step): boolean =>
     external !== undefined && restores.some(({ keeper }) => isDurable(keeper) && keeper === accessOf(external)?.store);

@@ -1,9 +1,9 @@
 /** An app's code: which classes are its own, which are analysed, and where a step lies in the source. */
 import { ACCESS, openDex } from '../../formats/dex/dex-file.ts';
-import type { Mapping } from '../../formats/mapping/mapping.ts';
+import type { Frame as MappedFrame, Mapping } from '../../formats/mapping/mapping.ts';
 import type { App } from '../app/model.ts';
 import { type Cell, fieldOf, type Frame, type Thing } from '../flow/heap.ts';
-import { javaName, outerName, packageName } from '../flow/names.ts';
+import { isRenamed, javaName, outerName, packageName } from '../flow/names.ts';
 import { type Method, type Naming, Program, type Type } from '../flow/program.ts';
 import type { Author } from '../minified/authors.ts';
 import { isMinified, Minified } from '../minified/minified.ts';
@@ -12,15 +12,32 @@ import { CONTINUATION, UNIT } from '../platform/jetpack.ts';
 import { isLibraryClass, SHARED_PREFIX } from '../platform/libraries.ts';
 import type { CodeLocation } from './finding.ts';
 
+const LAMBDA_BODY = /lambda[$-]/;
 const DELEGATE_ACCESSOR = /^\w+\$lambda[$-]\d+$/;
+/** A build with test coverage calls this from every method, for an array in which it notes each branch. */
+const COVERAGE_PROBES = '$jacocoInit';
 const KOTLIN_CLASSES = ['kotlin.Metadata', UNIT, CONTINUATION, 'androidx.compose.ui.platform.ComposeView'];
+
+/** The accessor of a property or of a delegated variable has no line of its own. */
+function isAccessor({ method, parameters }: MappedFrame): boolean {
+  const isProperty = /^set[A-Z]/.test(method) ? parameters.length === 1 : /^get[A-Z]/.test(method) && parameters.length === 0;
+  return (
+    isProperty ||
+    method.startsWith('access$') ||
+    (DELEGATE_ACCESSOR.test(method) && /^androidx\.compose\.runtime\.\w*State$/.test(parameters[0]))
+  );
+}
 
 function namingOf(mapping: Mapping): Naming {
   return {
     className: (dexName) => mapping.className(dexName),
     dexClassName: (name) => mapping.renamedClass(name),
-    fieldName: (dexClass, dexName, type) => mapping.field(dexClass, dexName, type)?.name ?? dexName,
-    methodName: (dexClass, dexName, parameters) => mapping.frames(dexClass, dexName, { parameters }).at(-1)?.method ?? dexName,
+    field: (dexClass, dexName, type) => mapping.field(dexClass, dexName, type),
+    methodName: (dexClass, dexName, parameters, key) => {
+      const name = mapping.frames(dexClass, dexName, { parameters }).at(-1)?.method ?? dexName;
+      // R8 lists the method of a lambda's class, such as onClick, under the name of the lambda's body.
+      return LAMBDA_BODY.test(name) && !isRenamed({ key }) ? dexName : name;
+    },
   };
 }
 
@@ -52,9 +69,8 @@ export class AppCode {
     const program = new Program(dexFiles, frameworkClass, app.mapping && namingOf(app.mapping));
     // A mapping names a class that R8 has merged after one of its parts, so it does not tell the authors either.
     if (isMinified(program)) this.minified = new Minified(program, app.resources, (name) => this.authorOfName(name));
-    const naming = app.mapping ? undefined : this.minified?.naming();
-    this.hasNames = naming === undefined;
-    this.program = naming ? new Program(dexFiles, frameworkClass, naming) : program;
+    this.hasNames = !this.minified || app.mapping !== undefined;
+    this.program = this.minified ? new Program(dexFiles, frameworkClass, this.minified.naming()) : program;
   }
 
   /** The class that the manifest or a resource names. */
@@ -72,24 +88,25 @@ export class AppCode {
 
   /** R8 moves methods between classes, so a method's author may not be its class's. The receiver tells merged ones apart. */
   analyses(method: Method, receiver?: Thing): boolean {
-    return this.authorOfMethod(method, receiver) !== 'library';
+    return method.name !== COVERAGE_PROBES && this.authorOfMethod(method, receiver) !== 'library';
   }
 
   owns({ body, receiver }: Frame): boolean {
     return this.authorOfMethod(body.method, receiver) === 'own';
   }
 
-  /** R8 moves static fields too, which leaves the code that writes them to go by. */
+  /** R8 moves static fields too, which leaves the code that uses them to go by. */
   ownsField(cell: Cell): boolean {
     const field = fieldOf(cell)!;
-    if (this.minified && field.access & ACCESS.static) return cell.writes.some(({ frame }) => this.owns(frame));
-    return this.isOwn(field.owner);
+    if (!this.minified || !(field.access & ACCESS.static)) return this.isOwn(field.owner);
+    const isOnlyRead = cell.writes.every(({ frame }) => frame.body.method.name === '<clinit>');
+    return (isOnlyRead ? cell.reads : cell.writes).some(({ frame }) => this.owns(frame));
   }
 
   /** The name of the first local variable of some type that starts after an instruction. */
-  localAfter(method: Method, offset: number, descriptor: RegExp): string | undefined {
+  localAfter(method: Method, offset: number, isWanted: (descriptor: string) => boolean): string | undefined {
     const { dex } = method.owner.definition!;
-    const local = method.code!.locals().find((each) => each.offset > offset && descriptor.test(dex.type(each.type)));
+    const local = method.code!.locals().find((each) => each.offset > offset && isWanted(dex.type(each.type)));
     return local && dex.string(local.name);
   }
 
@@ -111,12 +128,14 @@ export class AppCode {
 
   locate(method: Method, offset: number): CodeLocation {
     const { owner, name, descriptor, parameters, key } = method;
-    const line = method.code!.positions().findLast((position) => position.offset <= offset)?.line;
+    const positions = method.code!.positions();
+    const line = positions.findLast((position) => position.offset <= offset)?.line;
+    // From Android 8, R8 leaves out the lines, and its mapping goes by the offset.
+    const mappedLine = positions.length > 0 ? line : offset;
     const dexName = key.slice(0, -descriptor.length);
-    const frames = this.app.mapping?.frames(javaName(owner.definition!.type), dexName, { line, parameters }) ?? [];
+    const frames = this.app.mapping?.frames(javaName(owner.definition!.type), dexName, { line: mappedLine, parameters }) ?? [];
     const own = frames.filter((frame) => this.authorOfName(frame.class) === 'own' && !frame.class.includes('$$'));
-    // The accessor of a delegated variable has no line of its own.
-    const inlined = own.length > 1 && DELEGATE_ACCESSOR.test(own[0].method) ? own[1] : own[0];
+    const inlined = own.find((frame) => !isAccessor(frame)) ?? own.at(-1);
     const file = this.sourceFileOf(inlined ? this.program.type(inlined.class) : owner);
     if (inlined) return { class: inlined.class, method: inlined.method, descriptor, offset, file, line: inlined.line };
     return { class: owner.name, method: name, descriptor, offset, file, line: file ? line : undefined };

@@ -1,7 +1,8 @@
 /** Finds the save and restore points of state: where its value goes to, and comes from, something that outlives the screen. */
 import { type Cell, objectsOf, type Step, stringsOf, type Thing } from '../flow/heap.ts';
 import { sliceBack, sliceForward } from '../flow/slice.ts';
-import { BUNDLE, isComponent } from '../platform/classes.ts';
+import { BUNDLE, FRAGMENT, isComponent } from '../platform/classes.ts';
+import { NAV_ARGS } from '../platform/jetpack.ts';
 import type { Phase } from '../platform/lifecycle.ts';
 import { accessOf, type Store } from '../platform/storage.ts';
 import { consumesState, handleAccess } from './jetpack/saved-state.ts';
@@ -15,6 +16,23 @@ export interface Transfer extends Occurrence {
 }
 
 const LEAVING: readonly Phase[] = ['save', 'retain', 'pause', 'stop', 'destroy'];
+const KEEPER_OF_PHASE: Partial<Record<Phase, Keeper>> = { save: 'bundle', retain: 'memory' };
+const ARGUMENTS = /^(get|require)Arguments$/;
+
+const isPut = ({ external }: Step): boolean => external?.name.startsWith('put') ?? false;
+const comesFrom = ({ receivers }: Step, getter: RegExp): boolean =>
+  receivers.some(({ origin }) => getter.test(origin?.external?.name ?? ''));
+
+/** Whether a step adds to a fragment's own arguments. R8 inlines their getter, which leaves a read of the library's field. */
+export function putsIntoArguments(step: Step): boolean {
+  if (!isPut(step) || step.isStatic) return false;
+  const [{ kind, operand }] = step.node.inputs;
+  const isField = kind === 'get' && operand.type === BUNDLE && operand.owner.name === FRAGMENT;
+  return isField || comesFrom(step, ARGUMENTS);
+}
+
+/** The activity's Intent outlives rotation. The system has its own copy, though, and a new process gets that. */
+export const putsIntoOwnIntent = (step: Step): boolean => isPut(step) && comesFrom(step, /^getIntent$/);
 
 export function keysOf(step: Step): string[] {
   return step.external && accessOf(step.external)?.keyed ? stringsOf(step.argument(0)) : [];
@@ -77,12 +95,9 @@ class Survival {
   }
 
   isRestoredFromBundle(cells: readonly Cell[]): boolean {
-    if (!this.bundled.has(cells[0]))
-      this.bundled.set(
-        cells[0],
-        this.restoresOf(cells).some(({ keeper }) => keeper === 'bundle'),
-      );
-    return this.bundled.get(cells[0])!;
+    const isRestored = this.bundled.get(cells[0]) ?? this.restoresOf(cells).some(({ keeper }) => keeper === 'bundle');
+    this.bundled.set(cells[0], isRestored);
+    return isRestored;
   }
 
   /** Whether a value is the saved state that the framework passes to a new instance. */
@@ -105,10 +120,8 @@ class Survival {
     const access = step.external && accessOf(step.external);
     if (access?.writes && access.store !== 'bundle') return access.store;
     if (handleAccess(step) === 'write' || step.external?.name === 'setArguments') return 'arguments';
-    if (step.external?.name.startsWith('put')) {
-      if (step.receivers.some(({ origin }) => /^(getIntent|getArguments|requireArguments)$/.test(origin?.external?.name ?? '')))
-        return 'arguments';
-    }
+    if (putsIntoArguments(step)) return 'arguments';
+    if (putsIntoOwnIntent(step)) return 'memory';
     return step.writes.some(({ owner }) => this.lasting.has(owner)) ? 'memory' : undefined;
   }
 
@@ -117,7 +130,8 @@ class Survival {
     const access = external && accessOf(external);
     if (access && !access.writes && access.store !== 'bundle') return access.store;
     if (handleAccess(step) === 'read') return 'arguments';
-    if (external && /^get(Intent|Arguments)$|^requireArguments$/.test(external.name)) return 'arguments';
+    if (external && (external.name === 'getIntent' || ARGUMENTS.test(external.name))) return 'arguments';
+    if (reads.some(({ owner }) => owner.type.is(NAV_ARGS))) return 'arguments';
     if (external?.name.startsWith('getLast') && external.name.endsWith('NonConfigurationInstance')) return 'memory';
     // State comes through a getter, or as the framework's own Parcelable. A mere test for null restores nothing.
     const readsState = (external && !access?.writes) || node.kind === 'cast';
@@ -125,14 +139,9 @@ class Survival {
       const isSuperCall = node.kind === 'call' && node.operand.dispatch === 'super';
       if (!isSuperCall && node.inputs.some((input) => this.isSavedState(frame.step(input)))) return 'bundle';
     }
-    return reads.some(
-      ({ owner, writes }) => this.lasting.has(owner) && writes.some((write) => this.screen.entriesOf(write).length > 0),
-    )
-      ? 'memory'
-      : undefined;
+    const isSetByScreen = ({ writes }: Cell): boolean => writes.some((write) => this.screen.entriesOf(write).length > 0);
+    return reads.some((cell) => this.lasting.has(cell.owner) && isSetByScreen(cell)) ? 'memory' : undefined;
   }
 }
-
-const KEEPER_OF_PHASE: Partial<Record<Phase, Keeper>> = { save: 'bundle', retain: 'memory' };
 
 export const survivalOf = once((screen: Screen) => new Survival(screen));

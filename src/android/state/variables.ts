@@ -5,7 +5,7 @@
  * A variable is one of its fields together with the data objects that the field owns, to a bounded depth, so that
  * `mTime.set(…)` through any alias is a change to `mTime`.
  */
-import { type Cell, fieldOf, objectsOf, type Step, type Thing } from '../flow/heap.ts';
+import { type Cell, CONTENTS, fieldOf, objectsOf, type Step, type Thing } from '../flow/heap.ts';
 import { isPrimitive } from '../flow/names.ts';
 import { isDominatedBy, type Lineage, lineageOf } from '../flow/order.ts';
 import type { Field, Type } from '../flow/program.ts';
@@ -24,7 +24,7 @@ import {
 } from '../platform/classes.ts';
 import { isObservable } from '../platform/jetpack.ts';
 import { inputViewOf } from '../platform/views.ts';
-import { dialogOpeners, isInManagedDialog, isReset, userChanges } from './changes.ts';
+import { dialogOpeners, isInManagedDialog, isReset, opensDialog, userChanges } from './changes.ts';
 import { isComposing } from './compose/lambdas.ts';
 import type { Entry } from './screen/entry.ts';
 import { type Occurrence, once, type Screen, STARTUP } from './screen/screen.ts';
@@ -62,7 +62,7 @@ function isDataClass(type: Type, screen: Screen): boolean {
   return [...type.ancestors].every((ancestor) => {
     if (!code.isAnalysed(ancestor)) return DATA_SUPERTYPES.test(ancestor.name) && !BEHAVIOUR.test(ancestor.name);
     return ![...ancestor.fields.values()].some(
-      ({ name, type: held }) => !name.startsWith('this$') && isPartOfScreen(code.program.type(held)),
+      (field) => !isOuterReference(field) && isPartOfScreen(code.program.type(field.type)),
     );
   });
 }
@@ -71,6 +71,15 @@ function isDataClass(type: Type, screen: Screen): boolean {
 const holdsData = (screen: Screen, type: Type): boolean => isData(screen, type) || type.is(ARRAY_ADAPTER);
 
 const isPartOfScreen = (type: Type): boolean => isComponent(type) || isAdapter(type) || type.is(CONTEXT);
+
+const isOuterReference = ({ name }: Field): boolean => name.startsWith('this$');
+
+/** Whether a field holds a collection of views, fragments or adapters. */
+function holdsOnlyHandles({ things }: Cell): boolean {
+  const collections = things.filter(({ type }) => type.isAny(['java.util.Collection', 'java.util.Map']));
+  const elements = collections.flatMap((box) => objectsOf(box.cells.get(CONTENTS)?.things ?? []));
+  return elements.length > 0 && elements.every(({ type }) => isPartOfScreen(type));
+}
 
 /** Whether the object is made with the screen, as opposed to for one row, one task or one plain dialog. */
 export function livesWithScreen(screen: Screen, thing: Thing, asking: readonly Thing[] = []): boolean {
@@ -147,6 +156,13 @@ function isOverwrittenBefore(
   );
 }
 
+/** Whether an event leaves a value outside a fragment that it opens, for the fragment to read as it is created. */
+function handsOver(screen: Screen, change: Occurrence, read: Occurrence): boolean {
+  const reader = read.entry.frame.receiver!;
+  if (!isFragment(reader.type) || change.step.writes.some(({ owner }) => owner === reader)) return false;
+  return screen.alongside(change, [...read.entry.origins]).length > 0;
+}
+
 /** The reads that can see what an earlier callback wrote. */
 function exposedReads(screen: Screen, cells: Cell[], changes: Occurrence[]): Occurrence[] {
   const [root] = cells;
@@ -154,8 +170,9 @@ function exposedReads(screen: Screen, cells: Cell[], changes: Occurrence[]): Occ
     ...root.writes,
     ...cells.flatMap(({ writes }) => writes.filter((step) => step.external && isReset(step))),
   ]);
-  const isDialogLocal = changes.every(({ entry }) => dialogOpeners(screen, entry).length > 0);
-  const isLater = (read: Occurrence): boolean => read.entry.phase !== 'create' || !screen.isImmediate(read);
+  const isDialogLocal = changes.every((change) => dialogOpeners(screen, change.entry).length > 0 || opensDialog(screen, change));
+  const isLater = (read: Occurrence): boolean =>
+    read.entry.phase !== 'create' || !screen.isImmediate(read) || changes.some((change) => handsOver(screen, change, read));
   return screen.occurrences(root.reads, ['event', 'pause', 'stop', 'save', 'retain', 'destroy', ...STARTUP]).filter((read) => {
     if (!isLater(read)) return false;
     if (read.entry.phase === 'create' || read.entry.phase === 'destroy') return !isDominatedBy(read.step, overwrites);
@@ -201,7 +218,7 @@ function changesOf(screen: Screen, cells: Cell[]): Occurrence[] {
 
 export function variableOf(screen: Screen, holder: Thing, field: Field, root: Cell): Variable | undefined {
   if (!screen.code.ownsField(root) || !holdsData(screen, screen.code.program.type(field.type))) return undefined;
-  if (CACHE.test(field.name) || CACHE.test(field.type)) return undefined;
+  if (CACHE.test(field.name) || CACHE.test(field.type) || isOuterReference(field) || holdsOnlyHandles(root)) return undefined;
   const cells = ownedCells(screen, root);
   const changes = changesOf(screen, cells);
   if (changes.length === 0) return undefined;

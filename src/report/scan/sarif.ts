@@ -2,9 +2,10 @@
 // fingerprint that follows a finding from build to build.
 import { readFileSync } from 'node:fs';
 import type * as Sarif from 'sarif';
+import { packageName } from '../../android/flow/names.ts';
 import { describeStep } from '../../android/reproduce/steps.ts';
 import type { AppScan, ScanFinding, ScanResult, SourceLocation } from '../../android/scan/result.ts';
-import { packageOf, sourceNames } from '../../android/scan/sources.ts';
+import { sourceNames } from '../../android/scan/sources.ts';
 import { RULES } from '../../android/state/rules.ts';
 import { packagePath } from '../../base/paths.ts';
 import { acceptedBecause, appNotices, describeRestarts, runNotices, simpleName } from './wording.ts';
@@ -29,7 +30,7 @@ function message(text: string): Sarif.Message {
 
 /** Without a source root, the path is the one that the file has inside its source set. */
 function uriOf(location: SourceLocation): string {
-  const parts = location.path?.split('/') ?? [...packageOf(location).split('.'), sourceNames(location)[0]];
+  const parts = location.path?.split('/') ?? [...packageName(location.class).split('.'), sourceNames(location)[0]];
   return parts
     .filter((part) => part !== '')
     .map((part) => encodeURIComponent(Buffer.from(part).toString()))

@@ -7,7 +7,8 @@ import type { App, View } from '../../../src/android/app/model.ts';
 import { appOf, openApp } from '../../../src/android/app/open.ts';
 import { packagePath } from '../../../src/base/paths.ts';
 import { Zip } from '../../../src/formats/zip/zip.ts';
-import { buildApk, type Files } from '../../support/apk.ts';
+import { buildApk } from '../../support/apk.ts';
+import type { Files } from '../../support/files.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { fuzz } from '../../support/fuzz.ts';
 import { bundleModule, entriesOf, splitOff, transform, writeArchive } from '../../support/packaging.ts';
@@ -36,8 +37,12 @@ function outline(app: App, { className, id, text, hint, contentDescription, onCl
   return [parts.filter(Boolean).join(' | '), ...children.flatMap((child) => outline(app, child)).map((line) => `  ${line}`)];
 }
 
+function idOf({ resources }: App, type: string, name: string): number {
+  return resources.ids(type).find((id) => resources.name(id)?.name === name)!;
+}
+
 function layoutsOf(app: App, name: string): string[][] {
-  return app.layouts(app.resources.id('layout', name)!).map(({ roots }) => roots.flatMap((root) => outline(app, root)));
+  return app.layouts(idOf(app, 'layout', name)).map(({ roots }) => roots.flatMap((root) => outline(app, root)));
 }
 
 const PACKAGINGS: Record<string, (apk: string) => Promise<string[]>> = {
@@ -60,8 +65,7 @@ describe.each(Object.keys(PACKAGINGS))('%s', (packaging) => {
   const openShop = async () => open(...(await PACKAGINGS[packaging](await shop())));
 
   test('has the manifest', async () => {
-    const { manifest, resources } = await openShop();
-    const element = expect.objectContaining({ tag: 'activity' });
+    const { manifest } = await openShop();
     expect(manifest).toEqual({
       package: 'com.shop',
       versionName: '1.2',
@@ -69,39 +73,23 @@ describe.each(Object.keys(PACKAGINGS))('%s', (packaging) => {
       label: 'Shop',
       minSdk: 26,
       targetSdk: 33,
-      debuggable: false,
       application: 'com.shop.Shop',
       activities: [
         {
           name: 'com.shop.Home',
           launcher: 'com.shop.Door',
-          exported: true,
-          enabled: true,
           configChanges: ['orientation', 'screenSize'],
           screenOrientation: 'unspecified',
           noHistory: false,
-          theme: resources.id('style', 'Base'),
-          intentFilters: [{ actions: ['android.intent.action.MAIN'], categories: ['android.intent.category.LAUNCHER'] }],
-          element,
         },
         {
           name: 'org.pay.Checkout',
-          label: 'Pay €5 now 🛒',
-          exported: false,
-          enabled: false,
           configChanges: [],
           screenOrientation: 'sensorPortrait',
           noHistory: true,
-          theme: resources.id('style', 'Field'),
-          intentFilters: [],
-          element,
         },
       ],
-      services: ['com.shop.Sync'],
-      receivers: ['com.shop.Boot'],
-      providers: ['com.shop.Store'],
       permissions: ['android.permission.CAMERA'],
-      root: expect.objectContaining({ tag: 'manifest' }),
     });
   });
 
@@ -121,10 +109,10 @@ describe.each(Object.keys(PACKAGINGS))('%s', (packaging) => {
       ],
       ['android.widget.FrameLayout', '  android.widget.TextView | #row | sideways'],
     ]);
-    const [note, first] = app.layouts(app.resources.id('layout', 'home')!)[0].roots[0].children;
+    const [note, first] = app.layouts(idOf(app, 'layout', 'home'))[0].roots[0].children;
     expect(Object.fromEntries(note.attributes)).toEqual({
-      style: { id: app.resources.id('style', 'Field') },
-      'android:id': { id: app.resources.id('id', 'note') },
+      style: { id: idOf(app, 'style', 'Field') },
+      'android:id': { id: idOf(app, 'id', 'note') },
       'android:hint': 'Shop',
       'android:padding': '1.5dp',
       'android:saveEnabled': false,
@@ -135,33 +123,28 @@ describe.each(Object.keys(PACKAGINGS))('%s', (packaging) => {
   });
 });
 
-test('menus, preferences, navigation graphs and strings are read', async () => {
+test('menus, preferences and navigation graphs are read', async () => {
   const app = open(await shop());
-  const id = (type: string, name: string) => app.resources.id(type, name)!;
-  const attributes = expect.any(Map);
+  const id = (type: string, name: string) => idOf(app, type, name);
   expect(app.menu(id('menu', 'options'))).toEqual([
     {
       id: id('id', 'sort'),
       title: 'Sort',
-      checkable: false,
-      attributes,
-      submenu: [{ title: 'Shop', onClick: 'byName', checkable: true, attributes, submenu: [] }],
+      submenu: [{ title: 'Shop', onClick: 'byName', submenu: [] }],
     },
   ]);
   expect(app.preferences(id('xml', 'settings'))).toEqual([
-    { tag: 'PreferenceCategory', title: 'General', persistent: true },
-    { tag: 'CheckBoxPreference', key: 'sync', title: 'Sync', persistent: false },
-    { tag: 'Preference', key: 'pay', persistent: true, fragment: 'com.shop.Pay', activity: 'org.pay.Checkout' },
+    { tag: 'PreferenceCategory' },
+    { tag: 'CheckBoxPreference' },
+    { tag: 'Preference', fragment: 'com.shop.Pay' },
   ]);
   const actions = [{ id: id('id', 'to_help'), destination: id('id', 'help') }];
   expect(app.navigation(id('navigation', 'main'))).toEqual([
-    { kind: 'navigation', id: id('id', 'main'), start: id('id', 'cart'), arguments: [], actions: [] },
-    { kind: 'fragment', id: id('id', 'cart'), className: 'com.shop.Cart', label: 'Shop', arguments: ['item'], actions },
-    { kind: 'navigation', id: id('id', 'help'), arguments: [], actions: [] },
-    { kind: 'dialog', className: 'com.shop.Help', arguments: [], actions: [] },
+    { id: id('id', 'main'), start: id('id', 'cart'), actions: [] },
+    { id: id('id', 'cart'), className: 'com.shop.Cart', actions },
+    { id: id('id', 'help'), actions: [] },
+    { className: 'com.shop.Help', actions: [] },
   ]);
-  expect(app.resources.strings(id('array', 'sizes'))).toEqual(['Small', 'Shop']);
-  expect(app.resources.resolve({ id: id('color', 'ink') })).toBe(0xff102030 | 0);
 });
 
 test("a feature module adds its activities, code and layouts, and a bundle's mapping is found", async () => {
@@ -176,7 +159,7 @@ test("a feature module adds its activities, code and layouts, and a bundle's map
     expect(app.dexFiles).toHaveLength(1);
     expect(layoutsOf(app, 'map')).toEqual([['com.shop.MapView']]);
     // The DEX file's constants are signed.
-    expect(app.layouts(app.resources.id('layout', 'map')! | 0)).toHaveLength(1);
+    expect(app.layouts(idOf(app, 'layout', 'map') | 0)).toHaveLength(1);
   }
   expect(bundle.mapping?.className('a')).toBe('com.shop.Cart');
 });
@@ -222,7 +205,7 @@ test('an app with a damaged file gives a model or a clear error', async () => {
     let end = 0;
     const files = Object.fromEntries(names.map((name) => [name, bytes.subarray(end, (end += entries[name].length))]));
     const app = appOf([Zip.fromBytes(zipSync(files, { level: 0 }), 'fuzzed')]);
-    const ids = ['layout', 'menu', 'xml', 'navigation', 'array', 'style'].flatMap((type) => app.resources.ids(type));
-    return ids.map((id) => [app.layouts(id), app.menu(id), app.preferences(id), app.navigation(id), app.resources.strings(id)]);
+    const ids = ['layout', 'menu', 'xml', 'navigation'].flatMap((type) => app.resources.ids(type));
+    return ids.map((id) => [app.layouts(id), app.menu(id), app.preferences(id), app.navigation(id)]);
   });
 });

@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { readMappingFile } from '../../../src/android/app/mapping-file.ts';
 import { openApp } from '../../../src/android/app/open.ts';
 import { analyse } from '../../../src/android/state/analyse.ts';
 import type { Finding } from '../../../src/android/state/finding.ts';
-import { KOTLIN_VERSION } from '../../support/android-tools.ts';
-import { type ApkOptions, buildApk, type Files, readFiles } from '../../support/apk.ts';
-import { mavenJars } from '../../support/tools.ts';
+import { type ApkOptions, buildApk, mappingOf } from '../../support/apk.ts';
+import { type Files, readFiles } from '../../support/files.ts';
 
 export const fixture = (name: string): Files => readFiles(join(import.meta.dirname, 'fixtures', name));
 
-export async function findingsOf(files: Files, options: ApkOptions = {}): Promise<Finding[]> {
-  const app = openApp([await buildApk(files, options)]);
+export async function findingsOf(files: Files, options: ApkOptions & { mapped?: true } = {}): Promise<Finding[]> {
+  const { mapped, ...build } = options;
+  const apk = await buildApk(files, build);
+  const app = openApp([apk], mapped && readMappingFile(mappingOf(apk)));
   try {
     const { findings, incomplete } = analyse(app);
     expect(incomplete).toEqual([]);
@@ -18,12 +20,6 @@ export async function findingsOf(files: Files, options: ApkOptions = {}): Promis
   } finally {
     app.close();
   }
-}
-
-/** The real Compose compiler and runtime. */
-export async function withCompose(): Promise<ApkOptions> {
-  const [plugin] = await mavenJars(`org.jetbrains.kotlin:kotlin-compose-compiler-plugin-embeddable:${KOTLIN_VERSION}`);
-  return { libraries: ['org.jetbrains.compose.runtime:runtime-saveable-desktop:1.7.3'], kotlincArgs: [`-Xplugin=${plugin}`] };
 }
 
 /** The lines of a fix, by the comment that says where they go. */

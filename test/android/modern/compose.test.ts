@@ -1,9 +1,17 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { reproduce } from '../../../src/android/reproduce/reproduce.ts';
+import { scan } from '../../../src/android/scan/scan.ts';
 import type { Finding } from '../../../src/android/state/finding.ts';
-import { edit, findingsOf, fixture, sectionsOf, withCompose } from './apps.ts';
+import { buildApk } from '../../support/apk.ts';
+import { scratchFolder } from '../../support/cli.ts';
+import type { Files } from '../../support/files.ts';
+import { edit, findingsOf, fixture, sectionsOf } from './apps.ts';
 
-const TIME_OUT = 600_000;
-const sources = () => ({ ...fixture('compose'), ...fixture('compose-ui') });
+const TIME_OUT = 900_000;
+const DEBUG = { jetpack: 'compose' } as const;
+const RELEASE = { ...DEBUG, minify: true } as const;
+
 const remembered = (findings: Finding[]) => findings.filter(({ state }) => state.kind === 'compose');
 const summaries = (findings: Finding[]) =>
   findings
@@ -11,8 +19,20 @@ const summaries = (findings: Finding[]) =>
     .sort()
     .join('\n');
 
+async function fixedSources(): Promise<Files> {
+  const files = fixture('compose');
+  for (const finding of remembered(await findingsOf(files, DEBUG))) {
+    const [holder, variable] = finding.state.name.split('.');
+    const declaration = holder === 'Form' ? /remember \{ Form\(\) \}/ : new RegExp(`va[lr] ${variable} (by|=) .*`);
+    const fix = sectionsOf(finding)['In place of the remember'].replace('/* its first value */', 'saved');
+    const { file } = finding.location;
+    edit(files, file!, '@Composable', declaration.exec(String(files[file!]))![0], fix);
+  }
+  return files;
+}
+
 test('reports remembered state that the user changes, and none that comes back', { timeout: TIME_OUT }, async () => {
-  const findings = await findingsOf(sources(), await withCompose());
+  const findings = await findingsOf(fixture('compose'), DEBUG);
   expect(summaries(findings)).toMatchInlineSnapshot(`
     "error Basket.apples (config-change,process-death)
       What the user has added or counted with "One more" is lost (Basket.apples).
@@ -26,6 +46,8 @@ test('reports remembered state that the user changes, and none that comes back',
       The user's choice near "Urgent" is lost (Editor.urgent).
     error Form.street (config-change,process-death)
       The text that the user types in "Street" is lost (Form.street).
+    error Nickname.nickname (config-change,process-death)
+      The text that the user types in "Nickname" is lost (Nickname.nickname).
     error Search.query (process-death)
       The text that the user types in "Search" is lost (Search.query).
     error com.example.modern.OrderModel._state (process-death)
@@ -37,37 +59,58 @@ test('reports remembered state that the user changes, and none that comes back',
   `);
   expect(new Set(findings.flatMap(({ screens }) => screens))).toEqual(new Set(['com.example.modern.MainActivity']));
   const title = findings.find(({ state }) => state.name === 'Editor.title')!;
-  expect(title.location).toMatchObject({ file: 'Lost.kt', line: 30 });
+  expect(title.location).toMatchObject({ file: 'Lost.kt', line: 36 });
   expect(title.triggers[0].gestures).toMatchObject([{ kind: 'text', widget: { text: 'Title' } }]);
 });
 
 test('each fix compiles, and removes its finding', { timeout: TIME_OUT }, async () => {
-  const files = sources();
-  const options = await withCompose();
-  for (const finding of remembered(await findingsOf(files, options))) {
-    const [holder, variable] = finding.state.name.split('.');
-    const declaration = holder === 'Form' ? /remember \{ Form\(\) \}/ : new RegExp(`va[lr] ${variable} (by|=) .*`);
-    const fix = sectionsOf(finding)['In place of the remember'];
-    const { file } = finding.location;
-    edit(files, file!, '@Composable', declaration.exec(String(files[file!]))![0], fix);
-  }
-  expect(remembered(await findingsOf(files, options))).toEqual([]);
+  expect(remembered(await findingsOf(await fixedSources(), DEBUG))).toEqual([]);
 });
 
-test('names minified state by its label, with ids that outlast other names', { timeout: TIME_OUT }, async () => {
-  const options = { ...(await withCompose()), minify: true } as const;
-  const findings = await findingsOf(sources(), options);
+test('the running app keeps the typed title once it is fixed', { timeout: TIME_OUT }, async () => {
+  const { id } = (await findingsOf(fixture('compose'), DEBUG)).find(({ state }) => state.name === 'Editor.title')!;
+  const [before, after] = [await buildApk(fixture('compose'), DEBUG), await buildApk(await fixedSources(), DEBUG)];
+  const { results } = await reproduce(after, { before, finding: id, seconds: 600 });
+  expect(results).toMatchObject([{ verdict: 'refuted' }]);
+  expect(Object.values(results[0].before)).toContain('Reenact');
+  expect(results[0].after).toEqual(results[0].before);
+});
+
+test('a release build is driven through its semantics tree to the loss', { timeout: TIME_OUT }, async () => {
+  const { id } = (await findingsOf(fixture('compose'), RELEASE)).find(({ message }) => message.includes('"One more"'))!;
+  const { results } = await reproduce(await buildApk(fixture('compose'), RELEASE), { finding: id, seconds: 600 });
+  const [{ verdict, steps, before, after }] = results;
+  expect([verdict, Object.values(before), Object.values(after)]).toEqual([
+    'confirmed',
+    ['2 apples and 0 gifts'],
+    ['1 apples and 0 gifts'],
+  ]);
+  expect(steps).toMatchObject([{ kind: 'launch' }, { kind: 'tap', target: { label: 'One more' } }, { kind: 'rotate' }]);
+});
+
+test("R8's mapping leads to the lines of the debug build", { timeout: TIME_OUT }, async () => {
+  const lines = (findings: Finding[]) => findings.map(({ location }) => `${location.file}:${location.line}`).sort();
+  const mapped = await findingsOf(fixture('compose'), { ...RELEASE, mapped: true });
+  expect(lines(mapped)).toEqual(lines(await findingsOf(fixture('compose'), DEBUG)));
+});
+
+test('names minified state by its label, with ids and a baseline that outlast other names', { timeout: TIME_OUT }, async () => {
+  const findings = await findingsOf(fixture('compose'), RELEASE);
   expect(summaries(findings)).toMatchInlineSnapshot(`
-    "error com.example.modern.ak.c (process-death)
-      The user's change to ak.c is lost. The user gets there with "Note".
-    error com.example.modern.ak.e (process-death)
-      The user's change to ak.e is lost. The user gets there with "Coupon".
+    "error c1.w.c (process-death)
+      The user's change to w.c is lost. The user gets there with "Note".
+    error c1.w.d (process-death)
+      The user's change to w.d is lost. The user gets there with "Coupon".
     error remembered Boolean near "Urgent" (config-change,process-death)
       The user's choice near "Urgent" is lost.
     error remembered Int near "One more" (config-change,process-death)
       What the user has added or counted with "One more" is lost.
     error remembered SnapshotStateList near "Add a gift" (config-change,process-death)
       What the user has added or counted with "Add a gift" is lost.
+    error remembered String near "Nickname" (config-change,process-death)
+      The text that the user types in "Nickname" is lost.
+    error remembered String near "Search" (config-change,process-death)
+      The text that the user types in "Search" is lost.
     error remembered String near "Street" (config-change,process-death)
       The text that the user types in "Street" is lost.
     error remembered String near "Title" (config-change,process-death)
@@ -78,14 +121,17 @@ test('names minified state by its label, with ids that outlast other names', { t
       An open dialog, menu or section near "Discard the note?" is lost."
   `);
 
-  // The minifier hands out names in order, so this moves those of the app's classes.
-  const files = sources();
-  files['Added.kt'] = String(files['Lost.kt']).replace(
-    /class MainActivity[^]*/,
-    '@Composable fun Added() = Button({}) { Text("Help") }',
-  );
+  // R8 hands out names in order, so more lambdas move those of the app's classes.
+  const files = fixture('compose');
+  const added = '@Composable fun Added() = Row { Button({ System.gc() }) { Text("Help") } }';
+  files['Added.kt'] = String(files['Lost.kt']).replace(/class MainActivity[^]*/, added);
   edit(files, 'Lost.kt', 'setContent {', 'Editor()', 'Added()\nEditor()');
-  const again = await findingsOf(files, options);
+  const again = await findingsOf(files, RELEASE);
   expect(again.map(({ location }) => location.class)).not.toEqual(findings.map(({ location }) => location.class));
   expect(again.map(({ id }) => id).sort()).toEqual(findings.map(({ id }) => id).sort());
+
+  const baseline = join(scratchFolder(), 'baseline.json');
+  await scan(await buildApk(fixture('compose'), RELEASE), { baseline, updateBaseline: true });
+  const [rebuilt] = (await scan(await buildApk(files, RELEASE), { baseline })).apps;
+  expect([new Set(rebuilt.findings.map(({ status }) => status)), rebuilt.staleBaseline]).toEqual([new Set(['baselined']), []]);
 });

@@ -1,47 +1,56 @@
 import type { Finding } from '../../../src/android/state/finding.ts';
-import type { Files } from '../../support/apk.ts';
+import type { ApkOptions } from '../../support/apk.ts';
+import type { Files } from '../../support/files.ts';
 import { edit, findingsOf, sectionsOf } from './apps.ts';
 
-export const OPTIONS = { androidx: true as const, libraries: ['org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.8.0'] };
+export const OPTIONS: ApkOptions = { jetpack: 'views', processors: ['androidx.room:room-compiler:2.6.1'] };
 
 /** Notes on what Back loses, and the view that shows each result, are other rules' business. */
-export async function lossesOf(files: Files) {
-  const findings = await findingsOf(files, OPTIONS);
+export async function lossesOf(files: Files, options: object = {}) {
+  const findings = await findingsOf(files, { ...OPTIONS, ...options });
   return findings.filter(({ state, lostOn }) => state.kind === 'field' && !lostOn.includes('back'));
 }
 
 export const short = (name: string) => name.replaceAll('com.example.modern.', '');
 
+const sourceOf = (files: Files, className: string) =>
+  Object.keys(files).find((path) => String(files[path]).includes(`class ${className}`))!;
+
 function fixViewModel(files: Files, finding: Finding) {
   const [model, field] = short(finding.state.name).split('.');
+  const path = sourceOf(files, model);
+  const source = () => String(files[path]).slice(String(files[path]).indexOf(`class ${model}`));
+  const change = (old: string, replacement: string) => edit(files, path, `class ${model}`, old, replacement);
   const sections = sectionsOf(finding);
   const parameter = sections['As a parameter of the constructor'];
+  const [constructor, parameters] = new RegExp(`${model}\\((.*?)\\)`).exec(source())!;
+  if (!parameters.includes(parameter)) change(constructor, `${model}(${[parameters, parameter].filter(Boolean).join(', ')})`);
   if (finding.fix.language === 'java') {
-    edit(files, `${model}.java`, `public ${model}(`, '()', `(${parameter})`);
-    const creation = `${field} = new MutableLiveData<>("Guest");`;
-    return edit(files, `${model}.java`, model, creation, sections['In the constructor, in place of the new LiveData']);
+    return change(`${field} = new MutableLiveData<>("Guest");`, sections['In the constructor, in place of the new LiveData']);
   }
-  const change = (old: string, replacement: string) => edit(files, 'ViewModels.kt', `class ${model}`, old, replacement);
-  change('()', `(${parameter})`);
+  const [declaration] = new RegExp(`va[lr] ${field}\\b.*`).exec(source())!;
   if (sections['In init']) {
-    change('fun add', `init { ${sections['In init']} }\nfun add`);
+    change(declaration, `${declaration}\ninit { ${sections['In init']} }`);
     return change(`${field}++`, `${field}++\n${sections['After each change']}`);
   }
-  change(new RegExp(`val ${field} = .*`).exec(String(files['ViewModels.kt']))![0], sections['In place of the declaration']);
+  change(declaration, sections['In place of the declaration']);
   const write = sections[`In place of each ${field}.value = value`];
   if (!write) return;
   change(`${field}.value = value`, write);
   change('.asStateFlow()', '');
 }
 
+/** The line of each class's onCreate in front of which it may restore, if that is not its first call to `show`. */
+const RESTORE_BEFORE: Record<string, string> = { PhotoActivity: 'onAdd', ReaderFragment: 'zoom = args' };
+
 function fixScreen(files: Files, finding: Finding) {
-  const screen = short(finding.screens[0]);
-  const path = Object.keys(files).find((each) => String(files[each]).includes(`class ${screen}`))!;
+  const holder = short(finding.rule === 'unsaved-field' ? finding.state.fields![0].class : finding.screens[0]);
+  const path = sourceOf(files, holder);
   for (const [place, code] of Object.entries(sectionsOf(finding))) {
     const before = (anchor: string, old: string) => edit(files, path, `class ${anchor}`, old, `${code}\n${old}`);
-    if (place === 'In the class') before(screen, 'override fun onCreate');
+    if (place === 'In the class') before(holder, 'override fun onCreate');
     else if (place.endsWith('before startActivity')) before('MainActivity', 'startActivity(intent)');
-    else before(screen, screen === 'PhotoActivity' ? 'onAdd' : 'show(');
+    else before(holder, RESTORE_BEFORE[holder] ?? 'show(');
   }
 }
 

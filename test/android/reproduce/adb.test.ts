@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openAdbDevice } from '../../../src/android/reproduce/adb/device.ts';
 import { parseFocusedWindow } from '../../../src/android/reproduce/adb/dumps.ts';
-import { readFiles, writeFiles } from '../../support/apk.ts';
+import { readFiles, writeFiles } from '../../support/files.ts';
 import { run, scratchFolder } from '../../support/cli.ts';
 import { manifestOf } from './model.ts';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { SourceLocation } from '../../../src/android/scan/result.ts';
 import { SourceTree } from '../../../src/android/scan/sources.ts';
-import { writeFiles } from '../../support/apk.ts';
+import { writeFiles } from '../../support/files.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { at, finding } from './samples.ts';
 

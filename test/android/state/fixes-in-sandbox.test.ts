@@ -1,14 +1,18 @@
 import { expect, test } from 'vitest';
 import { reproduce } from '../../../src/android/reproduce/reproduce.ts';
-import { buildApk, type Files } from '../../support/apk.ts';
+import { buildApk } from '../../support/apk.ts';
+import type { Files } from '../../support/files.ts';
 import { analyseFiles, fixture, LAUNCHER, screenOf, withFixes } from './fixture.ts';
 
-/** One screen for each rule whose fix comes as code and whose fixture shows its state. */
+/** One screen for each rule. Those of Compose, ViewModels and singletons are in ../modern. */
 const SCREENS = [
   'ConditionalSave$Lost',
   'LostDialog$Lost',
+  'LostSetting$Lost',
   'MismatchedKey$LostByKey',
   'MissingSuper$Lost',
+  'OverwrittenView$Lost',
+  'ReplacedFragment$Lost',
   'ResetOnResume$Lost',
   'RestoredNotSaved$Lost',
   'SavedNotRestored$Lost',

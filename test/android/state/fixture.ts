@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { openApp } from '../../../src/android/app/open.ts';
 import { analyse } from '../../../src/android/state/analyse.ts';
 import type { Analysis, Finding } from '../../../src/android/state/finding.ts';
-import { buildApk, type Files, readFiles } from '../../support/apk.ts';
+import { buildApk } from '../../support/apk.ts';
+import { type Files, readFiles } from '../../support/files.ts';
 
 export const LAUNCHER = `<intent-filter><action android:name="android.intent.action.MAIN"/>
   <category android:name="android.intent.category.LAUNCHER"/></intent-filter>`;
@@ -56,7 +57,10 @@ function applySection(source: string, section: string, { location }: Finding, li
   if (place === '// In the class:') return after(/\{/);
   if (place.startsWith('// In place of the read')) return source.replace(/\w+ = savedInstanceState\.get.*/, () => code);
   if (place === '// In place of show():') return source.replace(reported, () => code);
-  if (place === '// After the view is made:') return source.replace(reported, () => `${reported}\n${code}`);
+  if (/^\/\/ After the (view|line)/.test(place)) return source.replace(reported, () => `${reported}\n${code}`);
+  if (place.startsWith('// In front of the line')) return source.replace(reported, () => `${code}\n${reported}`);
+  if (place === '// At the end of onResume:') return after(/void onResume[^]*?(?=\n {4}\})/);
+  if (place === '// After the camera is opened:') return after(/Camera\.open\(\);/);
   if (place === '// In place of exit():') return source.replace(/System\.exit\(0\)/, code.replace(';', ''));
   if (place.endsWith('in front of the transaction:')) return source.replace('getFragmentManager', `${code} $&`);
   if (place.startsWith('// Remove from')) return source.replace(new RegExp(`^ *${code} .*`, 'm'), '');

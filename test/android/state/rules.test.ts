@@ -97,6 +97,15 @@ test('everyday idioms are reported when they lose state, and only then', async (
     `Platform$LostTaskResult: warning unsaved-field 3 answer ${RESTART}`,
     `Platform$LostThroughHandler: warning unsaved-field 3 count ${RESTART}`,
   ]);
+  expect(found.filter((summary) => /^(Holders|NotInput)/.test(summary))).toEqual([
+    `Holders$LostFromArguments: error unsaved-field 3 count ${RESTART}`,
+    `Holders$LostFromDatabase: error unsaved-field 3 count ${RESTART}`,
+    `Holders$LostFromFile: error unsaved-field 3 count ${RESTART}`,
+    `Holders$LostFromIntent: error unsaved-field 3 count ${RESTART}`,
+    'Holders$LostInIntent: error unsaved-field 3 count process-death',
+    'Holders$LostInStatic: error lost-singleton 3 count process-death',
+    `NotInput$FolderChooser: warning lost-dialog 3 lambda$onCreate$2 ${RESTART}`,
+  ]);
   expect(found.filter((summary) => summary.startsWith('Idioms'))).toEqual(
     [
       'LostChoice: warning unsaved-field 3 size',
@@ -112,7 +121,7 @@ test('everyday idioms are reported when they lose state, and only then', async (
       'LostOneOfTwo: error unsaved-field 3 losses',
       'LostPhotoPath: error unsaved-field 3 path',
       'LostQuiz: error unsaved-field 3 index',
-      'LostRows: error unsaved-field 3 ArrayAdapter',
+      'LostRows: error unsaved-field 3 rows',
       'LostSaveOff: error unsaved-view 3 name',
       'LostStopwatch: warning unsaved-field 3 running',
     ].map((summary) => `Idioms$${summary} ${RESTART}`),

@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { digest } from '../../../src/android/reproduce/sandbox/digest.ts';
 import { buildFolderOnce } from '../../../src/base/cache.ts';
 import { type Opcode, OPCODES } from '../../../src/formats/dex/opcodes.ts';
-import { digest, tool } from '../../support/android-tools.ts';
+import { tool } from '../../support/android-tools.ts';
 import { toolsFolder } from '../../support/tools.ts';
 
 const BOOTSTRAP_ARGUMENTS = 'Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;';
@@ -89,7 +90,7 @@ const SOURCE = `
 
 /** A DEX file that smali assembles from the name of each opcode. It is not meant to pass a verifier. */
 export async function everyOpcode(): Promise<{ path: string; bytes: Buffer }> {
-  const folder = await buildFolderOnce(join(toolsFolder, 'dex', digest(SOURCE)), async (scratch) => {
+  const folder = await buildFolderOnce(join(toolsFolder, 'dex', digest([SOURCE])), async (scratch) => {
     writeFileSync(join(scratch, 'All.smali'), SOURCE);
     await tool('smali', ['assemble', '--api', '28', '-o', 'all.dex', 'All.smali'], scratch);
   });

@@ -8,7 +8,7 @@ import { zipSync, type Zippable } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { replay } from '../../../src/index.ts';
 import { ProgramOutput } from '../../../src/jvm/run/output.ts';
-import { readFiles } from '../../support/apk.ts';
+import { readFiles } from '../../support/files.ts';
 import { reenact, scratchFolder } from '../../support/cli.ts';
 import { forge, forgeHeader, streamsOf } from '../../support/forge.ts';
 import { classesOf, expectReproduced, mainClass, recordJava, replayJava, type Recorded } from '../../support/java.ts';

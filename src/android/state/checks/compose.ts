@@ -7,7 +7,8 @@ import { rememberedOf } from '../compose/remembered.ts';
 import { contentTypesOf } from '../compose/values.ts';
 import { changeOf, type Draft, locate, point, PROCESS_DEATH, recreation } from '../draft.ts';
 import type { Severity } from '../finding.ts';
-import { composeFix, kotlinType } from '../fixes/jetpack-fixes.ts';
+import { composeFix } from '../fixes/compose-fix.ts';
+import { kotlinType } from '../fixes/kotlin-types.ts';
 import type { Screen } from '../screen/screen.ts';
 
 /** `near` leads to the label. */
@@ -24,7 +25,7 @@ function variableOf(screen: Screen, { state, holder, slot }: Loss): string | und
   const { frame, node } = slot.step;
   if (!screen.code.hasNames) return undefined;
   const field = holder && [...holder.cells.values()].filter(({ things }) => things.includes(state)).map(fieldOf)[0];
-  const name = field ? field.name : screen.code.localAfter(frame.body.method, node.offset, /State\w*;$/);
+  const name = field ? field.name : screen.code.localAfter(frame.body.method, node.offset, (type) => /State\w*;$/.test(type));
   return name?.replace(/\$delegate$/, '');
 }
 
@@ -86,7 +87,10 @@ export function checkCompose(screen: Screen): Draft[] {
   for (const loss of rememberedOf(screen).flatMap((remembered) => lossOf(screen, remembered) ?? [])) {
     const site = (loss.holder ? loss.state.origin! : loss.slot.step).node;
     if (bySite.has(site)) continue;
-    const draft = draftOf(screen, loss, labelOf(screen, loss));
+    const label = labelOf(screen, loss);
+    // R8 copies an app's content into the library composable that shows it, whose own states then look like the app's.
+    if (!screen.code.hasNames && !label && !kotlinType(screen.code, loss.type)) continue;
+    const draft = draftOf(screen, loss, label);
     // States that nothing tells apart go by the order in which they are composed.
     const count = counts.get(draft.cause) ?? 0;
     counts.set(draft.cause, count + 1);

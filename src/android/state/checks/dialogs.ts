@@ -2,11 +2,11 @@
 import { requiresZero } from '../../flow/control.ts';
 import { objectsOf, type Step } from '../../flow/heap.ts';
 import { outerName, simpleName } from '../../flow/names.ts';
-import { guardsAlong, pathTo } from '../../flow/order.ts';
+import { guardsAlong, pathTo, testsBefore } from '../../flow/order.ts';
 import { sliceBack } from '../../flow/slice.ts';
 import { isPopup } from '../../platform/classes.ts';
 import { accessOf } from '../../platform/storage.ts';
-import { isInManagedDialog, plainShows } from '../changes.ts';
+import { actionModeStarts, isInManagedDialog, plainShows } from '../changes.ts';
 import { changeOf, type Draft, ownPath, placeOf, recreation } from '../draft.ts';
 import { dialogFix } from '../fixes/screen-fixes.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
@@ -31,7 +31,7 @@ function isShownOnce(screen: Screen, show: Occurrence): boolean {
 /** Whether a new instance decides from saved or lasting state to show the dialog. */
 function isShownAgain(screen: Screen, show: Occurrence): boolean {
   if (isShownOnce(screen, show)) return false;
-  const tests = guardsAlong(pathTo(show.entry.frame, show.step)).map(({ frame, test }) => frame.step(test));
+  const tests = testsBefore(show.entry.frame, show.step);
   const { steps, cells } = sliceBack(tests, { through: () => true, within: (step) => screen.runsIn(step, STARTUP) });
   const survival = survivalOf(screen);
   const isRemembered = [...cells].some(
@@ -45,7 +45,7 @@ function titleOf(screen: Screen, show: Occurrence): string | undefined {
   for (const setter of [/^(setTitle|title)$/, /^(setMessage|content)$/]) {
     const calls = screen.callsTo(({ name }) => setter.test(name)).filter(({ frame }) => frame === show.step.frame);
     const call = screen.alongside(show, calls).findLast(({ node }) => node.offset < show.step.node.offset);
-    const text = call && screen.framework.textOf(call.argument(0));
+    const text = call && screen.framework.resources.textOf(call.argument(0));
     if (text) return text.length > 40 ? `${text.slice(0, 39).trimEnd()}…` : text;
   }
   return undefined;
@@ -100,10 +100,7 @@ function draftOf(screen: Screen, site: Step, shows: Occurrence[]): Draft {
 export function checkDialogs(screen: Screen): Draft[] {
   if (screen.restarts.length === 0) return [];
   const shows = screen
-    .occurrences(
-      [...plainShows(screen), ...screen.callsTo(({ name }) => /^start(Support)?ActionMode$/.test(name))],
-      ['event', ...STARTUP],
-    )
+    .occurrences([...plainShows(screen), ...actionModeStarts(screen)], ['event', ...STARTUP])
     .filter((show) => !isInManagedDialog(show));
   const sites = new Map<Step['node'], { site: Step; lost: Occurrence[]; returns: boolean }>();
   for (const show of shows) {

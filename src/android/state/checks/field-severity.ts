@@ -3,12 +3,12 @@ import type { Thing } from '../../flow/heap.ts';
 import { isPrimitive } from '../../flow/names.ts';
 import { VIEW } from '../../platform/classes.ts';
 import { UNSAVED_PROPERTIES } from '../../platform/views.ts';
-import { isReset, makeupOf } from '../changes.ts';
+import { actionModeStarts, isAddition, isReset, makeupOf, opensDialog } from '../changes.ts';
 import type { Severity } from '../finding.ts';
 import type { Occurrence, Screen } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
 import type { Variable } from '../variables.ts';
-import type { Fate } from './field-fate.ts';
+import type { Fate } from './field-evidence.ts';
 
 const CLOCKS = /^(currentTimeMillis|uptimeMillis|elapsedRealtime|nanoTime|getEventTime)$/;
 
@@ -26,8 +26,7 @@ function isShown(variable: Variable): boolean {
 
 /** Whether a change builds on the old value, as a counter or a list does. */
 function accumulates(screen: Screen, { cells }: Variable, change: Occurrence): boolean {
-  const adds = /^(add|put|append|push|lineTo|quadTo)/.test(change.step.external?.name ?? '');
-  return adds || cells.some((cell) => makeupOf(screen, change).cells.has(cell));
+  return isAddition(change.step) || cells.some((cell) => makeupOf(screen, change).cells.has(cell));
 }
 
 /** A time stamp, the progress of a gesture, or something that a timer or the lifecycle takes back by itself. */
@@ -51,11 +50,20 @@ function isBookkeeping(screen: Screen, variable: Variable, changes: Occurrence[]
   );
 }
 
+/** Whether a change only moves about, by raw keys or touches, or notes what a dialog or an action bar is about. */
+function isIncidental(screen: Screen, change: Occurrence): boolean {
+  const { entry, step } = change;
+  if (entry.gesture === 'key') return true;
+  if (isAddition(step)) return false;
+  if (entry.gesture === 'touch' || entry.frame.body.method.name === 'onCreateActionMode') return true;
+  const isSubject = opensDialog(screen, change) || screen.alongside(change, actionModeStarts(screen)).length > 0;
+  return isSubject && !makeupOf(screen, change).steps.some(({ reads }) => reads.some((cell) => step.writes.includes(cell)));
+}
+
 /** Whether the value is on its way to storage or to another screen, or is input or progress that the screen shows or acts on. */
 function holdsInput(screen: Screen, variable: Variable, changes: Occurrence[]): boolean {
   const calls = [...variable.effects].filter(({ external }) => external);
-  // Raw key events are mostly a keyboard's or a game pad's way of moving about.
-  const direct = changes.filter((change) => screen.isImmediate(change) && change.entry.gesture !== 'key');
+  const direct = changes.filter((change) => screen.isImmediate(change) && !isIncidental(screen, change));
   if (direct.length === 0) return false;
   if (calls.some((step) => survivalOf(screen).keeperWritten(step) || step.external!.name === 'putExtra')) return true;
   const isEntered = direct.some((change) => makeupOf(screen, change).isInput);

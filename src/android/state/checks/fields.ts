@@ -1,19 +1,18 @@
 /** Reports the variables that a restart loses. Those of one class that one event changes make one finding. */
 import { ACCESS } from '../../../formats/dex/dex-file.ts';
 import type { Thing } from '../../flow/heap.ts';
-import { outerName, simpleName } from '../../flow/names.ts';
+import { descriptorOf, outerName, simpleName } from '../../flow/names.ts';
 import type { Field } from '../../flow/program.ts';
-import { isComponent } from '../../platform/classes.ts';
-
+import { isAdapter, isComponent } from '../../platform/classes.ts';
 import { isReset } from '../changes.ts';
 import { changeOf, type Draft, placeOf, point } from '../draft.ts';
 import { SEVERITIES, type Severity, type State } from '../finding.ts';
 import { fieldFix } from '../fixes/field-fix.ts';
 import { once, type Screen } from '../screen/screen.ts';
 import { widgetOf } from '../screen/triggers.ts';
-
 import { type Variable, variablesOf } from '../variables.ts';
-import { type Fate, fateOf } from './field-fate.ts';
+import type { Fate } from './field-evidence.ts';
+import { fateOf } from './field-fate.ts';
 import { severityOf, viewsOf } from './field-severity.ts';
 
 export interface Loss {
@@ -21,6 +20,8 @@ export interface Loss {
   fate: Fate;
   severity: Severity;
 }
+
+const CAPTURED = /^f\$\d/;
 
 /** The worst first. */
 export const lossesOf = once((screen: Screen): Loss[] => {
@@ -39,7 +40,11 @@ function sharesCause(screen: Screen, first: Loss, second: Loss): boolean {
   if (first.fate.rule !== second.fate.rule || first.fate.lostOn.join() !== second.fate.lostOn.join()) return false;
   if (first.variable.field === second.variable.field) return true;
   if (first.variable.holder === second.variable.holder && isHelper(first.variable.holder)) return true;
-  if (first.variable.holder !== second.variable.holder) return first.fate.changes[0].step === second.fate.changes[0].step;
+  // An adapter often has a copy of what its screen holds.
+  const holders = [first.variable.holder, second.variable.holder];
+  if (holders[0] !== holders[1] && !holders.some(({ type }) => isAdapter(type))) {
+    return first.fate.changes[0].step === second.fate.changes[0].step;
+  }
   const steps = second.fate.changes.map(({ step }) => step);
   return first.fate.changes.some((change) => !isReset(change.step) && screen.alongside(change, steps).length > 0);
 }
@@ -49,15 +54,26 @@ export function sourceName(field: string): string {
   return field.replace(/^(val)?\$|\$delegate$/g, '');
 }
 
-export function stateField({ owner, name, type, access }: Field): NonNullable<State['fields']>[number] {
-  return { class: owner.name, name, type, static: (access & ACCESS.static) !== 0 };
+export function stateField({ owner, declarer, name, type, access }: Field): NonNullable<State['fields']>[number] {
+  return { class: declarer ?? owner.name, name, type, static: (access & ACCESS.static) !== 0 };
+}
+
+/** A variable that a lambda captures has no name of its own, and goes by its type. */
+function fieldName({ name, type }: Field): string {
+  return CAPTURED.test(name) ? simpleName(type) : sourceName(name);
+}
+
+/** A debug build names a captured variable where its object is made. */
+function nameOf({ code }: Screen, { field, cells }: Variable): string {
+  const origin = CAPTURED.test(field.name) ? cells[0].things[0]?.origin : undefined;
+  const isOfType = (descriptor: string): boolean => descriptor === descriptorOf(field.type);
+  return (origin && code.localAfter(origin.frame.body.method, origin.node.offset, isOfType)) ?? fieldName(field);
 }
 
 function draftOf(screen: Screen, group: Loss[]): Draft {
   const [{ variable, fate, severity }] = group;
   const fields = [...new Set(group.map((loss) => loss.variable.field))];
-  // A Java lambda's captured variables have no names of their own.
-  const names = fields.map(({ name, type }) => (/^f\$\d/.test(name) ? simpleName(type) : sourceName(name)));
+  const names = fields.map((field) => nameOf(screen, group.find((loss) => loss.variable.field === field)!.variable));
   const { owner } = variable.field;
   const name = `${outerName(owner.name)}.${names[0]}`;
   const changes = fate.changes.toSorted((a, b) => Number(isReset(a.step)) - Number(isReset(b.step)));
@@ -65,7 +81,10 @@ function draftOf(screen: Screen, group: Loss[]): Draft {
   const use = screen.code.owns(variable.use.step.frame) ? [variable.use.step] : [];
   const others = names.length > 1 ? `, along with ${names.slice(1).join(', ')}` : '';
   return {
-    cause: isHelper(variable.holder) && owner.name === outerName(owner.name) ? owner.name : name,
+    cause:
+      isHelper(variable.holder) && owner.name === outerName(owner.name)
+        ? owner.name
+        : `${outerName(owner.name)}.${fieldName(variable.field)}`,
     rule: fate.rule,
     krType: fate.krType,
     severity,

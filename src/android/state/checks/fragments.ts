@@ -1,7 +1,7 @@
 /** Reports an activity that puts in a new fragment each time it is created, over the one that the platform has restored. */
 import { objectsOf, type Step, type Thing } from '../../flow/heap.ts';
 import { outerName, simpleName } from '../../flow/names.ts';
-import { guardsAlong, pathTo } from '../../flow/order.ts';
+import { testsBefore } from '../../flow/order.ts';
 import { sliceBack } from '../../flow/slice.ts';
 import { inputViewOf } from '../../platform/views.ts';
 import { changeOf, type Draft, ownPath, point, recreation } from '../draft.ts';
@@ -13,7 +13,7 @@ import { livesWithScreen } from '../variables.ts';
 /** Whether the saved state, a restored fragment or stored data has a say in the replacement. */
 function isInformed(screen: Screen, { entry, step }: Occurrence): boolean {
   const survival = survivalOf(screen);
-  const tests = guardsAlong(pathTo(entry.frame, step)).map(({ frame, test }) => frame.step(test));
+  const tests = testsBefore(entry.frame, step);
   const fragment = step.frame.step(step.node.inputs[2]);
   const { steps } = sliceBack([fragment, ...tests], { through: () => true, within: (each) => screen.runsIn(each, STARTUP) });
   const asksManager = ({ external }: Step): boolean =>

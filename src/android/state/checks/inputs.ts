@@ -1,16 +1,17 @@
 /** Reports what the user enters directly into a view, when the platform's own saving of it fails or is undone. */
+import type { View } from '../../app/model.ts';
 import { reaches } from '../../flow/control.ts';
 import type { Cell, Step, Thing } from '../../flow/heap.ts';
 import { outerName, simpleName } from '../../flow/names.ts';
 import { guardsAlong, pathTo } from '../../flow/order.ts';
 import { sliceForward } from '../../flow/slice.ts';
-import { ACTIVITY } from '../../platform/classes.ts';
+import { ACTIVITY, isDialogOrBuilder } from '../../platform/classes.ts';
 import { backFinishes } from '../../platform/lifecycle.ts';
 import { inputViewOf } from '../../platform/views.ts';
-import { isInAdapter, isInManagedDialog, plainShows } from '../changes.ts';
+import { isInAdapter, isInManagedDialog, opensDialog } from '../changes.ts';
 import { type Draft, locate, ownPath, placeOf, point, recreation } from '../draft.ts';
 import type { Fix, GestureKind } from '../finding.ts';
-import { inputFix, superFix } from '../fixes/screen-fixes.ts';
+import { inputFix, overwriteFix, superFix } from '../fixes/screen-fixes.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
 import { triggerOf, widgetOf } from '../screen/triggers.ts';
 import { isDurable, survivalOf } from '../survival.ts';
@@ -33,32 +34,30 @@ type Fault = Pick<Draft, 'rule' | 'krType' | 'severity' | 'lostOn' | 'reason'> &
 const GESTURES: Record<string, GestureKind> = { text: 'text', checked: 'check', selection: 'item-select' };
 const NOUNS: Record<string, string> = { text: 'The text typed into', checked: 'The state of', selection: 'The choice in' };
 
+function isReadOnly({ attributes }: View): boolean {
+  const values = ['enabled', 'focusable', 'editable'].map((name) => attributes.get(`android:${name}`));
+  return values.includes(false) || values.includes(0);
+}
+
 function inputsOf(screen: Screen): Input[] {
   const views = new Set(screen.externalCalls.flatMap(({ reads }) => reads.map(({ owner }) => owner)));
+  const dialogViews = screen.callsTo(({ name, owner }) => /^set(Content)?View$/.test(name) && isDialogOrBuilder(owner));
   return [...views].flatMap((view) => {
     const property = inputViewOf(view.type)?.property;
     const cell = property === undefined ? undefined : view.cells.get(property);
     const { declaration, inflation } = screen.framework.views.facts.get(view) ?? {};
     if (!cell || !view.origin || (!inflation && view.origin.node.kind !== 'new')) return [];
-    if (
-      ['enabled', 'focusable', 'editable'].some((name) =>
-        [false, 0].includes(declaration?.attributes.get(`android:${name}`) as 0),
-      )
-    )
-      return [];
+    if (declaration && isReadOnly(declaration)) return [];
     const made = screen.occurrences([...(inflation?.steps ?? [view.origin])], ['event', ...STARTUP]);
     const site = made[0] && ownPath(screen, made[0]).at(-1);
     const read = screen.occurrences(cell.reads, ['event']).flatMap((each) => ownPath(screen, each).slice(-1))[0];
     // A row belongs to its adapter, and a dialog's views go with the dialog.
-    const shows = plainShows(screen);
-    const isElsewhere = made.some(
-      (each) =>
-        isInAdapter(each) ||
-        isInManagedDialog(each) ||
-        (each.entry.phase === 'event' && screen.alongside(each, shows).length > 0),
-    );
+    const isGivenToDialog = dialogViews.some((step) => step.argument(0).includes(view));
+    const isElsewhere = (each: Occurrence): boolean =>
+      isInAdapter(each) || isInManagedDialog(each) || (each.entry.phase === 'event' && opensDialog(screen, each));
     const owner = made[0]?.entry.frame.receiver;
-    if (!site || !read || isElsewhere || (made[0].entry.phase !== 'event' && !livesWithScreen(screen, owner!))) return [];
+    if (!site || !read || isGivenToDialog || made.some(isElsewhere)) return [];
+    if (made[0].entry.phase !== 'event' && !livesWithScreen(screen, owner!)) return [];
     return [{ view, cell, property: property!, made, site, read }];
   });
 }
@@ -160,8 +159,7 @@ function faultOf(screen: Screen, input: Input): Fault | undefined {
   if (overwrite) {
     const at = ownPath(screen, overwrite).at(-1)!;
     const reason = 'onResume sets the view each time, after the platform has restored it.';
-    const summary = 'Fill the view in onCreate instead. The platform restores it after that, and a pause leaves it alone.';
-    const fix = { summary, language: code.languageOf(at.frame.body.method.owner) };
+    const fix = overwriteFix(code, at.frame.body.method.owner);
     return {
       ...lost,
       lostOn: ['pause', 'stop', ...restarts],

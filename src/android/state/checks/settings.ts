@@ -1,11 +1,12 @@
 /** Reports device settings that the user changes and that the app does not put back when it takes the device again. */
 import type { Step } from '../../flow/heap.ts';
 import { outerName } from '../../flow/names.ts';
-import { guardsAlong, pathTo } from '../../flow/order.ts';
+import { testsBefore } from '../../flow/order.ts';
 import { sliceBack } from '../../flow/slice.ts';
 import { releasesDevice, settingOf } from '../../platform/settings.ts';
 import { changeOf, type Draft, ownPath, placeOf, point, recreation } from '../draft.ts';
 import type { Restart } from '../finding.ts';
+import { settingFix } from '../fixes/screen-fixes.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
 
@@ -13,9 +14,7 @@ import { survivalOf } from '../survival.ts';
 function isPutBack(screen: Screen, change: Occurrence, calls: Step[]): boolean {
   const starts = screen.occurrences(calls, STARTUP);
   if (starts.length > 0 && screen.alongside(change, survivalOf(screen).stores).some(({ external }) => external)) return true;
-  const tests = starts.flatMap(({ entry, step }) =>
-    guardsAlong(pathTo(entry.frame, step)).map(({ frame, test }) => frame.step(test)),
-  );
+  const tests = starts.flatMap(({ entry, step }) => testsBefore(entry.frame, step));
   const values = starts.map(({ step }) => step.frame.step(step.node.inputs[1]));
   const { cells } = sliceBack([...values, ...tests], { within: (step) => screen.runsIn(step, STARTUP) });
   const fieldWrites = [...cells].flatMap(({ writes }) => writes.filter(({ external }) => !external));
@@ -44,10 +43,7 @@ function draftOf(screen: Screen, setting: string, changes: Occurrence[]): Draft 
       ...change.trace,
       releaser ? point(screen, 'exit', releaser, `${placeOf(releaser)} releases the camera`) : recreation(screen),
     ],
-    fix: {
-      summary: `Keep the ${setting} in a field, save that in onSaveInstanceState, and apply it each time the camera is opened.`,
-      language: screen.code.languageOf(screen.code.program.type(change.location.class)),
-    },
+    fix: settingFix(screen.code, settingOf(changes[0].step.external!)!, change.location.class),
   };
 }
 

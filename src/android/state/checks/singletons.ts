@@ -12,7 +12,7 @@ import { isLazyInitialisation, isReset } from '../changes.ts';
 import type { AppCode } from '../code.ts';
 import { type Draft, ownPath, placeOf, point, PROCESS_DEATH } from '../draft.ts';
 import type { TracePoint } from '../finding.ts';
-import { handOverFix, singletonFix } from '../fixes/jetpack-fixes.ts';
+import { handOverFix, singletonFix } from '../fixes/singleton-fixes.ts';
 import { fillsCache, isEntered, isLoaded, isStoredToo, lastingLosses } from '../jetpack/lasting.ts';
 import { describeLoss, type Description } from '../jetpack/wording.ts';
 import { Framework } from '../screen/framework.ts';

@@ -2,7 +2,7 @@
 import { simpleName } from '../../flow/names.ts';
 import { isViewModel } from '../../platform/jetpack.ts';
 import { type Draft, PROCESS_DEATH } from '../draft.ts';
-import { viewModelFix } from '../fixes/jetpack-fixes.ts';
+import { viewModelFix } from '../fixes/view-model-fix.ts';
 import { describeLoss } from '../jetpack/wording.ts';
 import { lastingLosses } from '../jetpack/lasting.ts';
 import type { Screen } from '../screen/screen.ts';

@@ -1,7 +1,7 @@
 /** Reports what an event does to a view when the platform does not save it and a new instance does not do it again. */
 import { type Cell, objectsOf, type Thing } from '../../flow/heap.ts';
 import { outerName, simpleName } from '../../flow/names.ts';
-import { guardsAlong, pathTo } from '../../flow/order.ts';
+import { testsBefore } from '../../flow/order.ts';
 import { sliceBack } from '../../flow/slice.ts';
 import { inputViewOf, UNSAVED_PROPERTIES } from '../../platform/views.ts';
 import { isWrittenThrough, makeupOf, userChanges } from '../changes.ts';
@@ -47,9 +47,7 @@ function followsOtherState(screen: Screen, cell: Cell, change: Occurrence): bool
 /** What a new instance sets a property from. */
 const startOf = once((cell: Cell, screen) => {
   const starts = screen.occurrences(cell.writes, STARTUP);
-  const tests = starts.flatMap(({ entry, step }) =>
-    guardsAlong(pathTo(entry.frame, step)).map(({ frame, test }) => frame.step(test)),
-  );
+  const tests = starts.flatMap(({ entry, step }) => testsBefore(entry.frame, step));
   const values = starts.flatMap(({ step }) => step.node.inputs.slice(1).map((input) => step.frame.step(input)));
   const { steps, cells } = sliceBack([...values, ...tests], {
     within: (step) => screen.runsIn(step, STARTUP),

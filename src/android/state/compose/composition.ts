@@ -9,6 +9,7 @@
  * here, which leaves the value that was calculated, and the write is noted.
  */
 import { CONTENTS, NOTHING, numbersOf, objectsOf, type Step, type Thing, type Things } from '../../flow/heap.ts';
+import { OBJECT } from '../../flow/names.ts';
 import type { MethodRef, Type } from '../../flow/program.ts';
 import type { Solver } from '../../flow/solver.ts';
 import {
@@ -26,7 +27,6 @@ import { type Callbacks, overridesOf } from '../screen/callbacks.ts';
 import type { Entry } from '../screen/entry.ts';
 import { isComposing, isInvoke, signatureOf } from './lambdas.ts';
 
-const OBJECT = 'java.lang.Object';
 /** Functions whose lambdas look like handlers, and that the user does not set off. */
 const NOT_FOR_EVENTS = /^(SideEffect|onSizeChanged|onGloballyPositioned|onPlaced|onFocusChanged|animate\w+)(-\w+)?(\$default)?$/;
 
@@ -144,7 +144,7 @@ export class Composition {
   }
 
   private stringResource(step: Step): Things | undefined {
-    const ids = step.node.inputs.flatMap((_, index) => numbersOf(step.input(index)));
+    const ids = numbersOf(step.inputs);
     const text = ids.map((id) => this.code.app.resources.string(id)).find((each) => each !== undefined);
     return text === undefined ? undefined : this.solver.constant(text);
   }

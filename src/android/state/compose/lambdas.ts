@@ -3,6 +3,7 @@ import { ACCESS } from '../../../formats/dex/dex-file.ts';
 import { bodyOf } from '../../flow/body.ts';
 import { type Frame, numbersOf, type Step, type Thing } from '../../flow/heap.ts';
 import type { Block, Body, Node } from '../../flow/ir.ts';
+import { OBJECT } from '../../flow/names.ts';
 import type { Method, Type } from '../../flow/program.ts';
 import type { Solver } from '../../flow/solver.ts';
 import { isComposable, isComposer, UNIT } from '../../platform/jetpack.ts';
@@ -12,8 +13,6 @@ export interface Signature {
   parameters: Type[];
   returnsUnit: boolean;
 }
-
-const OBJECT = 'java.lang.Object';
 
 /** Whether a method has the shape of `FunctionN.invoke`. */
 export const isInvoke = ({ parameters, returns }: Method): boolean =>

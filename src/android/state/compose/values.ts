@@ -1,12 +1,11 @@
 /** What a state holds: its type, its first value, and what the values written to it are made from. */
 import { CONTENTS, type Step, type Thing } from '../../flow/heap.ts';
 import { type Node, uncast } from '../../flow/ir.ts';
-import { isPrimitive } from '../../flow/names.ts';
+import { isPrimitive, OBJECT } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
 import { isComposable } from '../../platform/jetpack.ts';
 import { literal } from '../fixes/snippets.ts';
 
-const OBJECT = 'java.lang.Object';
 const BOXES: Record<string, string | undefined> = { int: 'Integer', long: 'Long', float: 'Float', double: 'Double' };
 
 /** The steps that give the value that a call writes to a state. */

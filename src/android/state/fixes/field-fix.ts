@@ -4,7 +4,7 @@ import { CONTENTS, objectsOf, type Thing } from '../../flow/heap.ts';
 import { isPrimitive, simpleName } from '../../flow/names.ts';
 import type { Field, Type } from '../../flow/program.ts';
 import { ACTIVITY } from '../../platform/classes.ts';
-import type { Fate } from '../checks/field-fate.ts';
+import type { Fate } from '../checks/field-evidence.ts';
 import type { Fix } from '../finding.ts';
 import type { Screen } from '../screen/screen.ts';
 import { keysOf, type Transfer } from '../survival.ts';

@@ -1,8 +1,9 @@
-/** Writes the fixes for lost views and dialogs. */
+/** Writes the fixes for lost views, dialogs and settings. */
 import type { Thing } from '../../flow/heap.ts';
 import { outerName, simpleName } from '../../flow/names.ts';
 import type { Method, Type } from '../../flow/program.ts';
 import { isFragment } from '../../platform/classes.ts';
+import type { Setting } from '../../platform/settings.ts';
 import type { AppCode } from '../code.ts';
 import type { Fix } from '../finding.ts';
 import type { Screen } from '../screen/screen.ts';
@@ -60,6 +61,45 @@ export function inputFix(screen: Screen, view: Thing, reason: string, userClass:
     summary: 'Save the values of these views in onSaveInstanceState, and fill the views from them as they are made again.',
     language,
   };
+}
+
+export function overwriteFix(code: AppCode, holder: Type): Fix {
+  const language = code.languageOf(holder);
+  const sections = [
+    `// In the class:\n${language === 'java' ? 'private boolean filled;' : 'private var filled = false'}`,
+    `// In onCreate:\n${statements(language, ['filled = savedInstanceState != null'])}`,
+    '// In front of the line that sets the view:\nif (!filled)',
+    `// At the end of onResume:\n${statements(language, ['filled = true'])}`,
+  ];
+  const summary = 'Fill the view only the first time that the screen opens. From then on the platform keeps it.';
+  return { summary, language, code: sections.join('\n\n') };
+}
+
+export function settingFix(code: AppCode, { name, method, type }: Setting, userClass: string): Fix {
+  const holder = code.program.type(outerName(userClass));
+  const language = code.languageOf(holder);
+  const summary = `Keep the ${name} in a field, save that in onSaveInstanceState, and apply it each time the camera is opened.`;
+  if (!type || !takesBundle(holder)) return { summary, language };
+  const property = method.slice('set'.length);
+  const [field, kind, unset] = [`chosen${property}`, ...(type === 'int' ? ['Int', '0'] : ['String', 'null'])];
+  const declaration =
+    language === 'java' ? `private ${type} ${field};` : `private var ${field}: ${kind}${type === 'int' ? '' : '?'} = ${unset}`;
+  const applying = [
+    `${language === 'java' ? 'Camera.Parameters' : 'val'} parameters = camera.getParameters()`,
+    `parameters.${method}(${field})`,
+    'camera.setParameters(parameters)',
+  ];
+  const key = literal(language, field);
+  const sections = [
+    `// In the class:\n${declaration}`,
+    `// After the line that sets it:\n${statements(language, [`${field} = parameters.get${property}()`])}`,
+    bundleCode(language, holder, 'onCreate', {
+      saves: [`outState.put${kind}(${key}, ${field})`],
+      restores: [`${field} = savedInstanceState.get${kind}(${key})`],
+    }),
+    `// After the camera is opened:\nif (${field} != ${unset}) {\n${statements(language, applying, '    ')}\n}`,
+  ];
+  return { summary, language, code: sections.join('\n\n') };
 }
 
 export function superFix(code: AppCode, { name, owner }: Method): Fix {

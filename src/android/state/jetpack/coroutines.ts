@@ -3,12 +3,13 @@
  * can be resumed. Its code is solved once for all its runs and resumptions, so both are left out.
  */
 import type { Step, Thing } from '../../flow/heap.ts';
+import { OBJECT } from '../../flow/names.ts';
 import type { Method, Type } from '../../flow/program.ts';
 import { CONTINUATION } from '../../platform/jetpack.ts';
 
 /** The lambda itself, if `step` allocates a copy of it. */
 export function copiedCoroutine({ frame: { receiver, body } }: Step, type: Type): Thing | undefined {
-  const isCreate = body.method.returns !== 'java.lang.Object' && body.method.name !== '<init>';
+  const isCreate = body.method.returns !== OBJECT && body.method.name !== '<init>';
   return receiver?.type === type && type.is(CONTINUATION) && isCreate ? receiver : undefined;
 }
 

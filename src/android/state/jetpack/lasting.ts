@@ -1,10 +1,10 @@
 /** Finds the user's changes to objects that outlive the activity, and that end with the process all the same. */
 import { type Cell, fieldOf, type Step, type Thing } from '../../flow/heap.ts';
-import { guardsAlong, pathTo } from '../../flow/order.ts';
+import { testsBefore } from '../../flow/order.ts';
 import { sliceBack } from '../../flow/slice.ts';
 import { isObservable } from '../../platform/jetpack.ts';
 import { runsBeforeKill } from '../../platform/lifecycle.ts';
-import { isReset, makeupOf } from '../changes.ts';
+import { isAddition, isReset, makeupOf } from '../changes.ts';
 import { isFixed, valueTypeOf } from '../compose/values.ts';
 import type { Severity } from '../finding.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
@@ -17,8 +17,6 @@ export interface LastingLoss {
   changes: Occurrence[];
   severity: Severity;
 }
-
-const ADDS = /^(add|put|append|push)/;
 
 /** Whether the same event writes to something that outlives the process. */
 export function isStoredToo(screen: Screen, change: Occurrence): boolean {
@@ -46,18 +44,14 @@ function isSaved(screen: Screen, { cells }: Variable): boolean {
 
 /** A coroutine or a task may store the value through a library that has lost its name. */
 function startsWork(screen: Screen, change: Occurrence): boolean {
-  return (
-    screen.alongside(
-      change,
-      screen.externalCalls.filter(({ callees }) => callees.length > 0),
-    ).length > 0
-  );
+  const starts = screen.externalCalls.filter(({ callees }) => callees.length > 0);
+  return screen.alongside(change, starts).length > 0;
 }
 
 /** `if (!map.containsKey(key)) map.put(key, …)`, in any of its spellings. */
 export function fillsCache({ entry, step }: Occurrence, cells: readonly Cell[]): boolean {
-  if (!ADDS.test(step.external?.name ?? '')) return false;
-  const tests = guardsAlong(pathTo(entry.frame, step)).map(({ frame, test }) => frame.step(test));
+  if (!isAddition(step)) return false;
+  const tests = testsBefore(entry.frame, step);
   return [...sliceBack(tests).cells].some((cell) => cells.includes(cell) && cell.owner.type.is('java.util.Map'));
 }
 
@@ -66,9 +60,7 @@ export function isEntered(screen: Screen, change: Occurrence, cells: readonly Ce
   if (!screen.isImmediate(change) || /^(touch|key|back|other)$/.test(change.entry.gesture!)) return false;
   const makeup = makeupOf(screen, change);
   const counts = makeup.steps.some(({ node }) => node.kind === 'compute' && /^(add|sub)/.test(node.operand));
-  return (
-    makeup.isInput || ADDS.test(change.step.external?.name ?? '') || (counts && cells.some((cell) => makeup.cells.has(cell)))
-  );
+  return makeup.isInput || isAddition(change.step) || (counts && cells.some((cell) => makeup.cells.has(cell)));
 }
 
 function lossOf(screen: Screen, variable: Variable): LastingLoss | undefined {

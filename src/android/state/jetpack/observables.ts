@@ -3,12 +3,11 @@
  * `asStateFlow()` or `collectAsState()`, is the box itself. Where R8 has renamed their methods, the shape tells a write.
  */
 import { CONTENTS, NOTHING, objectsOf, type Step, type Thing, type Things } from '../../flow/heap.ts';
-import { isPrimitive, isRenamed } from '../../flow/names.ts';
+import { isPrimitive, isRenamed, OBJECT } from '../../flow/names.ts';
 import type { MethodRef, Type } from '../../flow/program.ts';
 import type { Solver } from '../../flow/solver.ts';
 import { COMPOSE_STATES, isComposable, isComposeState, isObservable, STATE_FLOW_IMPL } from '../../platform/jetpack.ts';
 
-const OBJECT = 'java.lang.Object';
 const FACTORIES = new Map(Object.entries({ ...COMPOSE_STATES, MutableStateFlow: STATE_FLOW_IMPL }));
 const WRITES = /^(set\w*Value|postValue|emit|tryEmit|compareAndSet)$/;
 const VIEWS = /^(as(StateFlow|SharedFlow|Flow|LiveData)|(collect|observe)AsState\w*)(\$default)?$/;
@@ -16,10 +15,11 @@ const VIEWS = /^(as(StateFlow|SharedFlow|Flow|LiveData)|(collect|observe)AsState
 const isCollection = (type: Type): boolean => type.is('java.util.Collection') || type.is('java.util.Map');
 
 /** Which argument is the new value, if the call sets one. */
-function writtenArgument({ name, parameters, returns }: MethodRef): number | undefined {
+function writtenArgument(method: MethodRef): number | undefined {
+  const { name, parameters, returns } = method;
   const isValue = parameters.length > 0 && parameters.every((type) => type === OBJECT || isPrimitive(type));
   const isSetter = isValue && returns === (parameters.length === 1 ? 'void' : 'boolean');
-  if (!WRITES.test(name) && !(isRenamed(name) && isSetter)) return undefined;
+  if (!WRITES.test(name) && !(isRenamed(method) && isSetter)) return undefined;
   return isValue ? parameters.length - 1 : 0;
 }
 

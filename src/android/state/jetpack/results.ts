@@ -7,8 +7,7 @@ import { signatureOf } from '../compose/lambdas.ts';
 
 /** Whether a call registers an `ActivityResultCallback` whose name is gone. What the callback casts its argument to tells. */
 export function receivesResult(solver: Solver, step: Step, thing: Thing, callback: Method): boolean {
-  if (!isRenamed(step.external!.name) || !isRenamed(callback.name) || callback.descriptor !== '(Ljava/lang/Object;)V')
-    return false;
+  if (!isRenamed(step.external!) || !isRenamed(callback) || callback.descriptor !== '(Ljava/lang/Object;)V') return false;
   const result = signatureOf(solver, step, thing, callback)?.parameters[0];
   return result !== undefined && RESULT_TYPES.includes(result.name);
 }

@@ -19,9 +19,9 @@ export function handleAccess({ external, writes }: Step): 'read' | 'write' | und
   return external.returns === 'void' ? 'write' : 'read';
 }
 
-/** Whether a callback is a provider's `saveState`. */
-export function providesState(registration: MethodRef, callback: MethodRef): boolean {
-  return registration.parameters.includes('java.lang.String') && callback.parameters.length === 0 && callback.returns === BUNDLE;
+/** Whether a callback has the shape of a provider's `saveState`. */
+export function providesState(callback: MethodRef): boolean {
+  return callback.parameters.length === 0 && callback.returns === BUNDLE;
 }
 
 /** Whether a call is the registry's `consumeRestoredStateForKey`. */

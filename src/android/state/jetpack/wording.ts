@@ -8,13 +8,14 @@ export type Description = Omit<Draft, 'rule' | 'severity' | 'reason' | 'fix'>;
 
 /** The parts of a draft for a field that process death loses. */
 export function describeLoss(screen: Screen, field: Field, changes: Occurrence[]): Description {
-  const name = `${field.owner.name}.${field.name}`;
+  const holder = field.declarer ?? field.owner.name;
+  const name = `${holder}.${field.name}`;
   return {
     cause: name,
     krType: 3,
     state: { kind: 'field', name, fields: [stateField(field)] },
     lostOn: ['process-death'],
-    message: `The user's change to ${simpleName(field.owner.name)}.${sourceName(field.name)} is lost.`,
+    message: `The user's change to ${simpleName(holder)}.${sourceName(field.name)} is lost.`,
     ...changeOf(screen, changes, `${sourceName(field.name)} changes`),
   };
 }

@@ -1,6 +1,6 @@
-/** Stands for Android and the libraries while one screen is solved: it makes components, inflates layouts, and calls back. */
-import type { MenuItem, View } from '../../app/model.ts';
-import { classesOf, NOTHING, numbersOf, objectsOf, type Step, stringsOf, Thing, type Things } from '../../flow/heap.ts';
+/** Stands for Android and the libraries while one screen is solved: it makes components, and calls back. */
+import { classesOf, NOTHING, objectsOf, type Step, Thing, type Things } from '../../flow/heap.ts';
+import { OBJECT } from '../../flow/names.ts';
 import type { Field, Method, MethodRef, Type } from '../../flow/program.ts';
 import { type Model, Solver } from '../../flow/solver.ts';
 import { ACTIVITY, CONTEXT, DIALOG, isComponent, isDialogOrBuilder, isFragment, VIEW } from '../../platform/classes.ts';
@@ -17,15 +17,14 @@ import { providesState } from '../jetpack/saved-state.ts';
 import { bindViews } from './butter-knife.ts';
 import { Callbacks, overridesOf } from './callbacks.ts';
 import { isPlainValue, readContents, resultOf, writeContents } from './library-calls.ts';
+import { ScreenResources } from './resources.ts';
 import { ViewTree } from './view-tree.ts';
 
-const FIRST_RESOURCE_ID = 0x01000000;
 /** With more classes than this behind an interface, a guess at the one in use is worth nothing. */
 const MAX_IMPLEMENTATIONS = 2;
 /** Calls that set off their receiver's own callbacks: those of a task, a thread, a timer or a handler. */
 const STARTS_RECEIVER = /^(execute|start$|send\w*Message|obtainMessage|get(Read|Writ)ableDatabase)/;
 const SETS_LISTENER = /^(set|add)(On\w+|\w+(Click|Selected))Listener$/;
-const VIEW_CONSTRUCTOR = '<init>(Landroid/content/Context;Landroid/util/AttributeSet;)V';
 
 export class Framework implements Model {
   readonly solver: Solver;
@@ -33,8 +32,7 @@ export class Framework implements Model {
   readonly callbacks: Callbacks;
   readonly views: ViewTree;
   readonly composition: Composition;
-  /** The titles of menu items, by id. */
-  readonly menuTitles = new Map<number, string | undefined>();
+  readonly resources: ScreenResources;
   private readonly code: AppCode;
   /** The one object of each fragment class, and of each class that unanalysed code supplies. */
   private readonly instances = new Map<Type, Thing>();
@@ -46,6 +44,7 @@ export class Framework implements Model {
     this.callbacks = new Callbacks(code, this.solver, (type) => this.standIns(type));
     this.composition = new Composition(code, this.solver, this.callbacks);
     this.activity = new Thing(activity, undefined, false);
+    this.resources = new ScreenResources(code, this);
     this.callbacks.construct(this.activity);
     this.callbacks.addComponent(this.activity, undefined);
   }
@@ -64,9 +63,10 @@ export class Framework implements Model {
     return copiedCoroutine(step, type) ?? this.addFragment(type, step);
   }
 
-  /** R8 inlines a library's setters, so that a listener is only seen to go into a field. */
+  /** R8 inlines a library's setters, so that a listener or a layout is only seen to go into a field. */
   put(step: Step, field: Field): void {
     if (this.code.isOwn(field.owner) || step.node.inputs.length === 1) return;
+    this.resources.put(step);
     const things = objectsOf(step.input(0));
     this.composition.store(step, things);
     if (this.code.isAnalysed(field.owner) || !/(Listener|Callback)$/.test(field.type)) return;
@@ -108,10 +108,11 @@ export class Framework implements Model {
     if (modelled) return modelled;
     const receivers = objectsOf(step.receivers);
     this.noteComponents(step, method, receivers);
-    const resource = this.useResources(step, method);
+    const resource = this.resources.call(step, method);
     if (resource) return resource;
     const contents = readContents(solver, step, method);
     const returned = this.callBack(step, method, receivers, contents);
+    this.resources.navigate(step);
     const property = this.accessProperty(step, method, receivers);
     if (property) return property;
     writeContents(solver, step, method, contents);
@@ -123,12 +124,17 @@ export class Framework implements Model {
     return resultOf(solver, step, method, solver.union(contents, returned));
   }
 
-  private addFragment(type: Type, origin: Step, byFramework: boolean = false): Thing | undefined {
+  addFragment(type: Type, origin: Step, byFramework: boolean = false): Thing | undefined {
+    const fragment = this.makeFragment(type, origin, byFramework);
+    if (fragment) this.callbacks.addComponent(fragment, origin);
+    return fragment;
+  }
+
+  makeFragment(type: Type, origin: Step, byFramework: boolean): Thing | undefined {
     if (!isFragment(type) || type.isAbstract || !this.code.isAnalysed(type)) return undefined;
     if (!this.instances.has(type)) this.instances.set(type, new Thing(type, origin, false));
     const fragment = this.instances.get(type)!;
     if (byFramework) this.callbacks.construct(fragment);
-    this.callbacks.addComponent(fragment, origin);
     return fragment;
   }
 
@@ -147,90 +153,8 @@ export class Framework implements Model {
       }
     } else if (owner.name === 'butterknife.ButterKnife' && /^(bind|inject)$/.test(name)) bindViews(this.solver, step);
     if (owner.name !== 'java.lang.Class' ? parameters.includes('java.lang.Class') : /^(getName|newInstance)$/.test(name)) {
-      step.node.inputs.forEach((_, index) => classesOf(step.input(index)).forEach((type) => this.addFragment(type, step, true)));
+      for (const type of classesOf(step.inputs)) this.addFragment(type, step, true);
     }
-  }
-
-  /** Acts on the resource ids that a call is given. Returns its result if they decide it. */
-  private useResources(step: Step, method: MethodRef): Things | undefined {
-    const { app, program } = this.code;
-    const { name, parameters, returns } = method;
-    if (name === 'add' && parameters.length === 4 && method.owner.name.endsWith('Menu')) {
-      for (const id of numbersOf(step.argument(1))) this.menuTitles.set(id, this.textOf(step.argument(3)));
-    }
-    if (name === 'castView') return step.argument(0);
-    const findsView =
-      /ViewById|^find\w*View/.test(name) || (parameters.at(-1) === 'int' && returns === VIEW && /^\w\w?$/.test(name));
-    let result = findsView || (name === 'inflate' && returns === VIEW) ? NOTHING : undefined;
-    for (const [index, type] of parameters.entries()) {
-      if (type !== 'int') continue;
-      for (const id of numbersOf(step.argument(index))) {
-        const kind = id >= FIRST_RESOURCE_ID ? app.resources.name(id)?.type : undefined;
-        let things: Things | undefined;
-        if (findsView) things = step.input(0).length > 0 || step.isStatic ? this.views.find(step, id, step.input(0)) : NOTHING;
-        else if (kind === 'layout' && !/Adapter/.test(method.owner.name)) things = this.inflate(step, method, id);
-        else if (kind === 'string' && /^get(String|Text)$/.test(name))
-          things = this.solver.constant(app.resources.string(id) ?? id);
-        else if (kind === 'menu') this.addMenu(app.menu(id), step);
-        else if (kind === 'navigation') this.addDestinations(id, step);
-        else if (kind === 'xml') this.addPreferences(id, step);
-        if (things) result = this.solver.union(result ?? NOTHING, things);
-      }
-    }
-    const isUnknown = result?.length === 0 && parameters.some((_, index) => step.argument(index) === this.solver.unknown);
-    return isUnknown && returns === VIEW ? [this.solver.make(step, program.type(VIEW), true)] : result;
-  }
-
-  /** The text that a string or a string resource stands for. */
-  textOf(things: Things): string | undefined {
-    return stringsOf(things)[0] ?? numbersOf(things).map((id) => this.code.app.resources.string(id))[0];
-  }
-
-  private inflate(step: Step, { returns }: MethodRef, layout: number): Things | undefined {
-    const hosts = step.node.inputs.flatMap((_, index) => objectsOf(step.input(index))).filter(({ type }) => isComponent(type));
-    const { views } = this.views.inflate(step, layout, hosts, (view, declaration) => this.addView(step, view, declaration));
-    return returns === VIEW && views.length > 0 ? [views[0]] : undefined;
-  }
-
-  private addView(step: Step, view: Thing, { fragment, onClick, attributes }: View): void {
-    const constructor = this.code.isAnalysed(view.type) ? view.type.methods.get(VIEW_CONSTRUCTOR) : undefined;
-    if (constructor?.code) this.solver.invoke(step, constructor, view, [[this.activity]]);
-    if (fragment) this.addFragment(this.code.classNamed(fragment), step, true);
-    if (onClick) this.addNamedListener(`${onClick}(Landroid/view/View;)V`, 'click', step, [view]);
-    const graph = attributes.get('app:navGraph');
-    if (graph && typeof graph === 'object') this.addDestinations(graph.id, step);
-  }
-
-  private addPreferences(id: number, step: Step): void {
-    for (const { tag, fragment } of this.code.app.preferences(id)) {
-      if (fragment) this.addFragment(this.code.classNamed(fragment), step, true);
-      const type = this.code.classNamed(tag);
-      const constructor = this.code.isAnalysed(type) ? type.methods.get(VIEW_CONSTRUCTOR) : undefined;
-      if (!constructor?.code) continue;
-      if (!this.instances.has(type)) this.instances.set(type, new Thing(type, step, false));
-      this.solver.invoke(step, constructor, this.instances.get(type), [[this.activity]]);
-      this.callbacks.addComponent(this.instances.get(type)!, step);
-    }
-  }
-
-  private addDestinations(graph: number, step: Step): void {
-    for (const { className } of this.code.app.navigation(graph))
-      if (className) this.addFragment(this.code.classNamed(className), step, true);
-  }
-
-  private addMenu(items: readonly MenuItem[], step: Step): void {
-    for (const { id, title, onClick, submenu } of items) {
-      if (id !== undefined) this.menuTitles.set(id, title);
-      for (const returns of onClick ? 'VZ' : '')
-        this.addNamedListener(`${onClick}(Landroid/view/MenuItem;)${returns}`, 'options-item', step, []);
-      this.addMenu(submenu, step);
-    }
-  }
-
-  /** A method of the activity that `android:onClick` names. */
-  private addNamedListener(key: string, gesture: GestureKind, step: Step, sources: Things): void {
-    const method = this.activity.type.findMethod(key);
-    if (method?.code) this.callbacks.addListener(method, this.activity, gesture, step, sources);
   }
 
   /** Sets the listeners among a call's arguments, and runs its other callbacks. Returns what those return. */
@@ -242,7 +166,8 @@ export class Framework implements Model {
       returned = this.solver.union(returned, this.solver.invoke(step, method, thing, args));
     };
     for (const [index, name] of call.parameters.entries()) {
-      if (isPlainValue(name) || name === 'java.lang.Object') continue;
+      if (name === OBJECT && call.name === 'put') this.addProviders(step.argument(index));
+      if (isPlainValue(name) || name === OBJECT) continue;
       const expected = this.code.program.type(name);
       for (const thing of objectsOf(step.argument(index))) {
         if ((!expected.isInterface && isComponent(thing.type)) || this.composition.runs(thing)) continue;
@@ -253,7 +178,8 @@ export class Framework implements Model {
             ? 'activity-result'
             : this.gestureOf(call, method, receivers);
           if (gesture) this.callbacks.addListener(method, thing, gesture, step, receivers);
-          else if (providesState(call, method)) this.callbacks.enter(method, thing, 'save', undefined);
+          else if (call.parameters.includes('java.lang.String') && providesState(method))
+            this.callbacks.enter(method, thing, 'save', undefined);
           else if (!isComponent(thing.type) || of.every((type) => type.isInterface)) run(method, thing);
         }
       }
@@ -266,9 +192,18 @@ export class Framework implements Model {
     return returned;
   }
 
+  /** R8 inlines the registration of a saved-state provider, which leaves it going into a map. */
+  private addProviders(things: Things): void {
+    for (const thing of objectsOf(things)) {
+      for (const { method } of overridesOf(this.code, thing.type)) {
+        if (providesState(method) && !isComponent(thing.type)) this.callbacks.enter(method, thing, 'save', undefined);
+      }
+    }
+  }
+
   private callbackArgument(step: Step, type: string, given: Things): Things {
     if (isPlainValue(type)) return this.solver.unknown;
-    if (type === 'java.lang.Object') return given;
+    if (type === OBJECT) return given;
     const fitting = objectsOf(given).filter((thing) => thing.type.is(type));
     if (fitting.length > 0 || type === VIEW) return fitting;
     return type.endsWith('[]') ? step.argument(step.node.inputs.length - 2) : this.sharedStandIns(type);
@@ -299,7 +234,7 @@ export class Framework implements Model {
       if (property.writes) this.solver.write(step, cell, objectsOf(step.argument(0)));
       else {
         const type = this.code.program.type(returns);
-        const isPart = !isPlainValue(returns) && returns !== 'java.lang.Object' && cell.things.length === 0;
+        const isPart = !isPlainValue(returns) && returns !== OBJECT && cell.things.length === 0;
         if (isPart && property.name !== 'adapter') this.solver.store(cell, [new Thing(type, undefined, true)]);
         result = this.solver.union(result, this.solver.read(step, cell));
       }

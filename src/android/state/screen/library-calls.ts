@@ -4,7 +4,7 @@
  * receiver itself for a chained call, or a new box that shares the contents, as an iterator does.
  */
 import { CONTENTS, NOTHING, objectsOf, type Step, type Thing, type Things } from '../../flow/heap.ts';
-import { isPrimitive } from '../../flow/names.ts';
+import { isPrimitive, OBJECT } from '../../flow/names.ts';
 import type { MethodRef } from '../../flow/program.ts';
 import type { Solver } from '../../flow/solver.ts';
 import { isComponent } from '../../platform/classes.ts';
@@ -16,7 +16,6 @@ const CHANGES_AND_READS = /^(pop|poll|remove|\w*[cC]rement)/;
 /** Static methods that change an argument, and its position. */
 const STATIC_CHANGES = new Map(Object.entries({ shuffle: 0, sort: 0, reverse: 0, swap: 0, fill: 0, addAll: 0, arraycopy: 2 }));
 const PLAIN_VALUE = /^java\.lang\.(String|CharSequence|Integer|Long|Short|Byte|Character|Float|Double|Boolean)$/;
-const OBJECT = 'java.lang.Object';
 
 export function isPlainValue(type: string): boolean {
   return isPrimitive(type) || PLAIN_VALUE.test(type);

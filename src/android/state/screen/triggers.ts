@@ -15,7 +15,11 @@ export function widgetOf(screen: Screen, view: Thing): Widget {
   const { id, declaration } = screen.framework.views.facts.get(view) ?? {};
   const text = declaration?.text ?? declaration?.hint ?? declaration?.contentDescription;
   const coded = view.cells.get('text')?.writes.find((step) => screen.runsIn(step, ['create']));
-  return { ...idOf(screen, id), class: view.type.name, text: text ?? (coded && screen.framework.textOf(coded.argument(0))) };
+  return {
+    ...idOf(screen, id),
+    class: view.type.name,
+    text: text ?? (coded && screen.framework.resources.textOf(coded.argument(0))),
+  };
 }
 
 function idOf(screen: Screen, id: number | undefined): Widget {
@@ -43,11 +47,14 @@ function widgetFor(screen: Screen, occurrence: Occurrence): Widget | undefined {
   if (occurrence.entry.isComposed) return { text: labelOfHandler(framework.composition, occurrence) };
   const [origin] = origins;
   if (gesture === 'dialog-button') {
-    return { ...DIALOG_BUTTONS[origin.external!.name], text: framework.textOf(origin.argument(origin.node.inputs.length - 3)) };
+    return {
+      ...DIALOG_BUTTONS[origin.external!.name],
+      text: framework.resources.textOf(origin.argument(origin.node.inputs.length - 3)),
+    };
   }
   const id = testedId(occurrence);
-  if (id !== undefined && framework.menuTitles.has(id) && gesture?.endsWith('-item')) {
-    return { ...idOf(screen, id), text: framework.menuTitles.get(id) };
+  if (id !== undefined && framework.resources.menuTitles.has(id) && gesture?.endsWith('-item')) {
+    return { ...idOf(screen, id), text: framework.resources.menuTitles.get(id) };
   }
   const views = [...sources].filter(({ type }) => type.is('android.view.View'));
   const view = views.find((each) => id === undefined || framework.views.facts.get(each)?.id === id);
@@ -84,7 +91,7 @@ export function triggerOf(screen: Screen, last: Occurrence): Trigger {
 }
 
 function targetsOf(screen: Screen, step: Step): string[] {
-  const intents = step.node.inputs.flatMap((_, index) => objectsOf(step.input(index)));
+  const intents = objectsOf(step.inputs);
   const classes = intents.flatMap((intent) => classesOf(intent.cells.get(CONTENTS)?.things ?? []));
   return classes.map(({ name }) => name).filter((name) => screen.code.app.manifest.activities.some((each) => each.name === name));
 }

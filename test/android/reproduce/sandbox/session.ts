@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { openApp } from '../../../../src/android/app/open.ts';
 import type { Device, DeviceEvent, Gesture, Interruption, Screen } from '../../../../src/android/reproduce/device.ts';
 import { openSandbox, type SandboxOptions } from '../../../../src/android/reproduce/sandbox/sandbox.ts';
-import { type ApkOptions, buildApk, readFiles } from '../../../support/apk.ts';
+import { type ApkOptions, buildApk } from '../../../support/apk.ts';
+import { readFiles } from '../../../support/files.ts';
 
 const FIXTURES = join(import.meta.dirname, 'fixtures');
 

@@ -1,0 +1,66 @@
+/** Writes the fix for a ViewModel's field, for its own type and language. */
+import { isComposeState, isObservable, LIVE_DATA } from '../../platform/jetpack.ts';
+import { sourceName } from '../checks/fields.ts';
+import type { AppCode } from '../code.ts';
+import { literalOf, valueTypeOf } from '../compose/values.ts';
+import type { Fix } from '../finding.ts';
+import type { Variable } from '../variables.ts';
+import { FIRST_VALUE, kotlinType } from './kotlin-types.ts';
+import { type Language, literal, statements } from './snippets.ts';
+
+function withHandle(language: Language, name: string, key: string, { field, cells }: Variable, code: AppCode): string[] {
+  const box = cells[0].things.find(({ type }) => isObservable(type));
+  const type = box ? valueTypeOf(box) : code.program.type(field.type);
+  const first = box
+    ? box.origin && cells.find(({ owner }) => owner === box)?.writes.find(({ frame }) => frame === box.origin!.frame)
+    : undefined;
+  const initial = (first && literalOf(first, type)) ?? defaultOf(field.type);
+  const [given, typeName] = [initial ?? FIRST_VALUE, kotlinType(code, type) ?? 'Any'];
+  if (box?.type.is(LIVE_DATA)) {
+    if (language === 'java')
+      return [
+        '// In the constructor, in place of the new LiveData:',
+        `${name} = state.getLiveData(${key}${initial ? `, ${initial}` : ''});`,
+      ];
+    return [
+      `// In place of the declaration:`,
+      `val ${name} = state.getLiveData<${typeName}>(${key}${initial ? `, ${initial}` : ''})`,
+    ];
+  }
+  if (box && isComposeState(box.type))
+    return ['// In place of the declaration:', `var ${name} by state.saveable { mutableStateOf(${given}) }`];
+  if (box) {
+    return [
+      '// In place of the declaration:',
+      `val ${name} = state.getStateFlow(${key}, ${given})`,
+      `// In place of each ${name}.value = value:`,
+      `state[${key}] = value`,
+    ];
+  }
+  const restore =
+    language === 'java' ? `if (state.contains(${key})) ${name} = state.get(${key})` : `${name} = state[${key}] ?: ${name}`;
+  const save = language === 'java' ? `state.set(${key}, ${name})` : `state[${key}] = ${name}`;
+  return [
+    language === 'java' ? '// In the constructor:' : '// In init:',
+    statements(language, [restore]),
+    '// After each change:',
+    statements(language, [save]),
+  ];
+}
+
+function defaultOf(type: string): string | undefined {
+  return type === 'boolean' ? 'false' : type === 'int' ? '0' : undefined;
+}
+
+export function viewModelFix(code: AppCode, variable: Variable): Fix {
+  const { field } = variable;
+  const language = code.languageOf(field.owner);
+  const name = code.hasNames ? sourceName(field.name) : 'value';
+  const parameter = language === 'java' ? 'SavedStateHandle state' : 'private val state: SavedStateHandle';
+  const lines = withHandle(language, name, literal(language, name.replace(/^_/, '')), variable, code);
+  return {
+    summary: `Give the ViewModel a SavedStateHandle, and keep ${code.hasNames ? name : 'the value'} in it.`,
+    language,
+    code: [`// As a parameter of the constructor:`, parameter, ...lines].join('\n'),
+  };
+}
