@@ -25,6 +25,16 @@ export const SYSTEM_INPUTS: readonly InputGroup[] = [
     classes: ['jdk/internal/platform/CgroupMetrics'],
     natives: named('isUseContainerSupport isContainerized getTotalMemorySize getTotalSwapSize', ['system']),
   },
+  { classes: ['com/sun/security/auth/module/UnixSystem'], natives: { getUnixInfo: ['system', fillsFields('this')] } },
+  { classes: ['sun/rmi/transport/GC'], natives: { maxObjectInspectionAge: ['system'] } },
+  // The fonts themselves are read as files.
+  {
+    classes: ['sun/font/FontConfigManager', 'sun/awt/FcFontManager'],
+    natives: {
+      ...named('getFontConfigVersion getFontConfigAASettings getFontPathNative', ['system']),
+      getFontConfig: ['system', fillsFields(1), fillsItems(2)],
+    },
+  },
   { classes: ['jdk/internal/misc/Signal'], natives: named('handle raise', ['option']) },
 
   // The helper's path lies in the JDK, and the environment is not the program's to give away.
@@ -71,6 +81,19 @@ export const SYSTEM_INPUTS: readonly InputGroup[] = [
       .concat('com/sun/management/internal/OperatingSystemImpl'),
     natives: { '*': ['system'] },
   },
+  // The beans of the buffer pools, which count the runtime's own buffers too.
+  {
+    classes: ['sun/management/ManagementFactoryHelper$1'],
+    methods: named('getCount getTotalCapacity getMemoryUsed', ['system']),
+  },
+  {
+    classes: ['com/sun/management/internal/VirtualThreadSchedulerImpls$VirtualThreadSchedulerImpl'],
+    methods: {
+      ...named('getParallelism getPoolSize getMountedVirtualThreadCount getQueuedVirtualThreadCount', ['system']),
+      setParallelism: ['option'],
+    },
+  },
+  { classes: ['com/sun/management/internal/GcInfoBuilder'], natives: { getLastGcInfo: ['system', unchecked(0, 2, 3, 4, 5)] } },
   {
     classes: ['DiagnosticCommandImpl', 'GarbageCollectorExtImpl', 'HotSpotDiagnostic'].map(
       (bean) => `com/sun/management/internal/${bean}`,

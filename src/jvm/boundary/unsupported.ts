@@ -4,7 +4,7 @@ import { reasonFinder } from './method-list.ts';
 
 export const unsupportedReason: (owner: string, name: string) => string | undefined = reasonFinder({
   'calls foreign code': ['jdk/internal/foreign/*', 'jdk/internal/invoke/NativeEntryPoint'],
-  'uses the display, the keyboard, the mouse or the installed fonts': [
+  'uses the display, the keyboard or the mouse': [
     'com/sun/java/swing/*',
     'java/awt/*',
     'sun/awt/*',
@@ -12,12 +12,7 @@ export const unsupportedReason: (owner: string, name: string) => string | undefi
     'sun/java2d/*',
   ],
   'uses a sound device, a printer or a smart card': ['com/sun/media/sound/*', 'sun/print/*', 'sun/security/smartcardio/*'],
-  "uses the system's security libraries": [
-    'com/sun/security/auth/module/*',
-    'sun/security/jgss/*',
-    'sun/security/krb5/*',
-    'sun/security/pkcs11/*',
-  ],
+  "uses the system's security libraries": ['sun/security/jgss/*', 'sun/security/krb5/*', 'sun/security/pkcs11/*'],
   'belongs to the old socket implementation of JDK 17, which a system property turns on': [
     'java/net/*Plain*SocketImpl',
     'java/net/Socket*Stream',
@@ -40,6 +35,5 @@ export const unsupportedReason: (owner: string, name: string) => string | undefi
     'jdk/internal/vm/ThreadSnapshot',
     'jdk/internal/vm/VMSupport',
     'sun/management/*',
-    'sun/rmi/transport/GC',
   ],
 });

@@ -17,6 +17,7 @@ import { editCalls, JdkEditors } from './jdk-editors.ts';
 import { hookLifecycle } from './lifecycle-hooks.ts';
 import { linkRuntime } from './links.ts';
 import { hookLocks } from './locks.ts';
+import { hookManagement } from './management-hooks.ts';
 import { hookReferences } from './reference-hooks.ts';
 import { bracketCaches, bracketLoading } from './regions.ts';
 import { hook } from './runtime.ts';
@@ -78,6 +79,7 @@ export async function instrumentJdk(classes: JdkClasses, compiled: Promise<void>
     hookLifecycle,
     hookReferences,
     hookLocks,
+    hookManagement,
     hookCode,
     bracketCaches,
     linkRuntime,

@@ -3,6 +3,7 @@ import { Asm } from '../../formats/classfile/asm.ts';
 import type { ClassEditor } from '../../formats/classfile/class-editor.ts';
 import { atEntry, beforeReturns, editCalls, self, type JdkEditors } from './jdk-editors.ts';
 import { callOwn, entryTypes, HIDDEN, hook, INJECTED, STRING, THROWABLE } from './runtime.ts';
+import { leaveTaskScope } from './task-scopes.ts';
 
 const THREAD = 'java/lang/Thread';
 const starting = hook('Threads.starting', `(L${THREAD};)V`);
@@ -41,20 +42,20 @@ function hookRun(jdk: JdkEditors): void {
   for (const constructor of throwable.methods.filter(({ name }) => name === '<init>')) beforeReturns(constructor, created);
 }
 
-function hookPlatformThreads(thread: ClassEditor): void {
+function hookPlatformThreads(thread: ClassEditor, ending: Asm): void {
   editCalls(
     thread,
     ({ name }) => name === 'start0',
     (code, call) => code.before(call, new Asm().op('dup').append(starting)),
   );
-  atEntry(thread.method('exit'), hook('Threads.ending'));
+  atEntry(thread.method('exit'), ending);
   atEntry(
     thread.method('dispatchUncaughtException'),
     new Asm().load(THROWABLE, 1).append(hook('Failures.uncaught', `(${THROWABLE})V`)),
   );
 }
 
-function hookVirtualThreads(jdk: JdkEditors, thread: ClassEditor): void {
+function hookVirtualThreads(jdk: JdkEditors, thread: ClassEditor, ending: Asm): void {
   editCalls(
     thread,
     ({ name }) => name === 'inheritScopedValueBindings',
@@ -62,7 +63,7 @@ function hookVirtualThreads(jdk: JdkEditors, thread: ClassEditor): void {
   );
   thread.method('run', '(Ljava/lang/Runnable;)V').editCode((code) => {
     code.atEntry(hook('Threads.running'));
-    code.finally(hook('Threads.ending'));
+    code.finally(ending);
   });
   for (const park of [thread.method('park'), thread.method('parkNanos')]) {
     const original = park.moveCodeTo(INJECTED + park.name);
@@ -91,9 +92,17 @@ function hookVirtualThreads(jdk: JdkEditors, thread: ClassEditor): void {
   );
 }
 
+function keepRandomSeeds(jdk: JdkEditors): void {
+  const isUnseeded = Symbol();
+  const test = hook('Threads.isSeeded', '()Z').jump('ifeq', isUnseeded).return('V').label(isUnseeded, {});
+  atEntry(jdk.edit('java/util/concurrent/ThreadLocalRandom').method('localInit'), test);
+}
+
 export function hookLifecycle(jdk: JdkEditors): void {
   hookRun(jdk);
-  hookPlatformThreads(jdk.edit(THREAD));
+  keepRandomSeeds(jdk);
+  const ending = leaveTaskScope(jdk).append(hook('Threads.ending'));
+  hookPlatformThreads(jdk.edit(THREAD), ending);
   const virtualThread = jdk.editIfPresent('java/lang/VirtualThread');
-  if (virtualThread) hookVirtualThreads(jdk, virtualThread);
+  if (virtualThread) hookVirtualThreads(jdk, virtualThread, ending);
 }

@@ -7,7 +7,7 @@ import { UNSAFE } from './atomics.ts';
 import { rawClockName } from './clocks.ts';
 import { editCalls, type JdkEditors } from './jdk-editors.ts';
 import { CONDITION, LOCK_SYNC, SYNCHRONIZER } from './locks.ts';
-import { DONT_INLINE, entryTypes, FORCE_INLINE, HIDDEN, INJECTED, INJECTED_FIELD, RUNTIME, STRING } from './runtime.ts';
+import { DONT_INLINE, entryTypes, FORCE_INLINE, HIDDEN, INJECTED, INJECTED_FIELD, OBJECT, RUNTIME, STRING } from './runtime.ts';
 
 const LINKS = `${RUNTIME}Links`;
 const THREAD = 'java/lang/Thread';
@@ -15,6 +15,8 @@ const CLASS = 'java/lang/Class';
 const FILE_DESCRIPTOR = 'java/io/FileDescriptor';
 const COLLECTIONS = 'java/util/ImmutableCollections';
 const LOOKUP = 'java/lang/invoke/MethodHandles$Lookup';
+const MEMBER_NAME = 'java/lang/invoke/MemberName';
+const REF_GET_FIELD = 1;
 const REF_INVOKE_VIRTUAL = 5;
 const REFERENCE = 'java/lang/ref/Reference';
 const OWNABLE = 'java/util/concurrent/locks/AbstractOwnableSynchronizer';
@@ -35,16 +37,15 @@ function loadAs(parameters: readonly string[], types: readonly string[]): Asm {
   return code;
 }
 
-/** `IMPL_LOOKUP.resolveOrFail(REF_invokeVirtual, type, name, signature).getDeclaringClass()`. */
-function resolveDeclarer(): Asm {
-  const [member, parameters] = ['java/lang/invoke/MemberName', [`L${CLASS};`, STRING, 'Ljava/lang/invoke/MethodType;']];
-  const code = new Asm()
-    .op('pop2', 'pop')
-    .getStatic(LOOKUP, 'IMPL_LOOKUP', `L${LOOKUP};`)
-    .push(REF_INVOKE_VIRTUAL)
-    .loadAll(parameters, 0);
-  code.invokeVirtual(LOOKUP, 'resolveOrFail', `(B${parameters.join('')})L${member};`);
-  return code.invokeVirtual(member, 'getDeclaringClass', `()L${CLASS};`);
+/** `IMPL_LOOKUP.resolveOrNull(kind, new MemberName(owner, name, type, kind))?.getDeclaringClass()`. */
+function resolveDeclarer(kind: number, type: string): Asm {
+  const [parameters, absent] = [[`L${CLASS};`, STRING, type], Symbol()];
+  const code = new Asm().op('pop2', 'pop').getStatic(LOOKUP, 'IMPL_LOOKUP', `L${LOOKUP};`).push(kind);
+  code.new(MEMBER_NAME).op('dup').loadAll(parameters, 0).push(kind);
+  code.invokeSpecial(MEMBER_NAME, '<init>', `(${parameters.join('')}B)V`);
+  code.invokeVirtual(LOOKUP, 'resolveOrNull', `(BL${MEMBER_NAME};)L${MEMBER_NAME};`).op('dup').jump('ifnull', absent);
+  code.invokeVirtual(MEMBER_NAME, 'getDeclaringClass', `()L${CLASS};`).return(OBJECT);
+  return code.label(absent, { stack: [`L${MEMBER_NAME};`] }).op('pop', 'aconst_null');
 }
 
 function linksOf(jdk: JdkEditors): Record<string, Link> {
@@ -115,7 +116,8 @@ function linksOf(jdk: JdkEditors): Record<string, Link> {
     ...injected(CLASS, 'holderOffset', 'setHolderOffset', 'I'),
     ...injected(CLASS, 'referenceKind', 'setReferenceKind', 'I'),
     ...injected(CLASS, 'hashKind', 'setHashKind', 'I'),
-    declarerOf: bridge(LOOKUP, 'declarerOf', resolveDeclarer()),
+    declarerOf: bridge(LOOKUP, 'declarerOf', resolveDeclarer(REF_INVOKE_VIRTUAL, 'Ljava/lang/invoke/MethodType;')),
+    declarerOfField: bridge(LOOKUP, 'declarerOfField', resolveDeclarer(REF_GET_FIELD, `L${CLASS};`)),
     ...injected(FILE_DESCRIPTOR, 'isLive', 'setLive', 'Z'),
     setClassName: field(CLASS, 'name', 'put'),
     number: field(FILE_DESCRIPTOR, 'fd', 'get'),
@@ -135,6 +137,7 @@ function linksOf(jdk: JdkEditors): Record<string, Link> {
     setRandomProbe: field(THREAD, 'threadLocalRandomProbe', 'put'),
     randomSeed: field(THREAD, 'threadLocalRandomSeed', 'get'),
     setRandomSeed: field(THREAD, 'threadLocalRandomSeed', 'put'),
+    secondaryRandomSeed: field(THREAD, 'threadLocalRandomSecondarySeed', 'get'),
     setSecondaryRandomSeed: field(THREAD, 'threadLocalRandomSecondarySeed', 'put'),
     threadLocals: field(THREAD, 'threadLocals', 'get'),
     setThreadLocals: field(THREAD, 'threadLocals', 'put'),

@@ -1,5 +1,6 @@
 // Which memory accesses are ordered between threads.
 import { ACC } from '../../formats/classfile/class-file.ts';
+import type { MemberRef } from '../../formats/classfile/constant-pool.ts';
 import type { DeclaredField } from './hierarchy.ts';
 
 /**
@@ -37,6 +38,11 @@ export function isRacyClass(owner: string, named: readonly string[]): boolean {
   const isNamed = (name: string): boolean =>
     /^([/$]|$)/.test(owner.slice(name.length)) && owner.startsWith(name.replaceAll('.', '/'));
   return RACY.test(owner) || (!/^(java|jdk|sun)\//.test(owner) && named.some(isNamed));
+}
+
+/** An application's method that calls a fence synchronises through the plain fields that it uses. */
+export function isFence({ owner, name }: MemberRef): boolean {
+  return name.endsWith('Fence') && (owner === 'java/lang/invoke/VarHandle' || owner === 'sun/misc/Unsafe');
 }
 
 export function isOrderedField({ declaredIn, name, flags }: DeclaredField, named: readonly string[]): boolean {

@@ -28,6 +28,7 @@ const UNLOGGED: Readonly<Record<string, RegExp>> = {
   'java/nio/Bits': /^(un)?reserveMemory$/,
   'java/lang/ref/ReferenceQueue': /^(enqueue|reenact\$poll)$/,
   'jdk/internal/ref/CleanerImpl': /^start$/,
+  'com/sun/management/internal/GarbageCollectorExtImpl': /^getGcInfoBuilder$/,
   // Scheduling virtual threads.
   'java/lang/VirtualThread': /^(unpark|tryYield|\w*[sS]ubmitRunContinuation\w*)$/,
   'sun/nio/ch/Poller': /^stopPoll$/,
@@ -85,6 +86,10 @@ export function bracketCaches(jdk: JdkEditors): void {
   for (const [owner, names] of Object.entries(ASIDES)) {
     for (const method of methodsIn(owner, names))
       asRegion(method, new Asm().push(owner.replaceAll('/', '.')), 'Regions.enterAside');
+  }
+  for (const owner of ['Blocker', 'CarrierThread']) {
+    for (const method of methodsIn(`jdk/internal/misc/${owner}$ForkJoinPools`, /CompensatedBlock$/))
+      bracket(method, hook('Regions.enterScheduler'), hook('Regions.leaveScheduler'));
   }
   const findClass = jdk.edit('java/net/URLClassLoader').method('findClass');
   asRegion(findClass, new Asm().load(STRING, 1), 'Regions.enterFindClass');

@@ -8,7 +8,7 @@ import { isAtomic, type OrderedAtomics } from './atomics.ts';
 import { callHook } from './call-hooks.ts';
 import type { DeclaredField, Hierarchy } from './hierarchy.ts';
 import { finishMonitors, isSynchronized, orderMonitors } from './monitors.ts';
-import { isOrderedField, isOrderedMethod, isRacyClass } from './ordered.ts';
+import { isFence, isOrderedField, isOrderedMethod, isRacyClass } from './ordered.ts';
 import { hook } from './runtime.ts';
 import { siteOf } from './sites.ts';
 import { addOrderWord, orderElement, orderVolatile, type FieldContext } from './volatiles.ts';
@@ -22,14 +22,14 @@ export interface ThreadContext extends FieldContext {
   readonly atomics?: OrderedAtomics;
 }
 
-function orderedField({ hierarchy, orderFields }: ThreadContext, ref: MemberRef): DeclaredField | undefined {
+function orderedField({ hierarchy, orderFields }: ThreadContext, ref: MemberRef, isFenced: boolean): DeclaredField | undefined {
   const field = hierarchy.field(ref);
-  return field && isOrderedField(field, orderFields) ? field : undefined;
+  return field && (isOrderedField(field, orderFields) || (isFenced && !(field.flags & ACC.final))) ? field : undefined;
 }
 
 function isHookedMember(context: ThreadContext, ref: MemberRef): boolean {
-  if (!ref.descriptor.startsWith('(')) return orderedField(context, ref) !== undefined;
-  return isAtomic(ref, false) || callHook(context.hierarchy, ref, false) !== undefined;
+  if (!ref.descriptor.startsWith('(')) return orderedField(context, ref, false) !== undefined;
+  return isAtomic(ref, false) || isFence(ref) || callHook(context.hierarchy, ref, false) !== undefined;
 }
 
 function hookCall(code: CodeEditor, call: InvokeInstruction, hierarchy: Hierarchy, isOrdered: boolean): void {
@@ -42,10 +42,11 @@ function hookCall(code: CodeEditor, call: InvokeInstruction, hierarchy: Hierarch
 function hookInstructions(editor: ClassEditor, method: MethodEditor, code: CodeEditor, context: ThreadContext): void {
   const isOrdered = isOrderedMethod(editor.name, method.name);
   const isRacy = isRacyClass(editor.name, context.orderFields);
+  const isFenced = !context.atomics && code.instructions.some((step) => step.kind === 'invoke' && isFence(step.ref));
   code.instructions.forEach((instruction, index) => {
     const site = (): number => siteOf(editor.name, method.name, instruction.offset);
     if (instruction.kind === 'field') {
-      const field = isOrdered && orderedField(context, instruction.ref);
+      const field = isOrdered && orderedField(context, instruction.ref, isFenced);
       if (field) orderVolatile(editor, method, code, index, field, context);
     } else if (instruction.kind !== 'invoke') {
       if (isRacy && (instruction.op === 'aaload' || instruction.op === 'aastore')) orderElement(code, instruction, site());

@@ -78,6 +78,8 @@ export interface Notes {
   resources: Set<string>;
   unordered: Set<string>;
   natives: Set<string>;
+  /** The collectors and memory pools that the program asked the JVM for. */
+  memoryBeans: Set<string>;
   failures: RecordedFailure[];
   signals: string[];
   finalPositions: Map<number, Position>;
@@ -162,6 +164,9 @@ function addNote(path: string, notes: Notes, note: Items): void {
     case 'native':
       notes.natives.add(note.text());
       break;
+    case 'memory':
+      notes.memoryBeans.add(note.text());
+      break;
     case 'failure':
       notes.failures.push({ stream: note.number(), thread: note.text(), ...readFailure(path, note) });
       break;
@@ -207,6 +212,7 @@ export function readNotes(container: Container): Notes {
     resources: new Set(),
     unordered: new Set(),
     natives: new Set(),
+    memoryBeans: new Set(),
     failures: [],
     signals: [],
     finalPositions: new Map(),

@@ -2,6 +2,8 @@
 // from it: nothing that loads an agent, runs a command or names a file to write.
 import type { Header, Notes } from '../recording/notes.ts';
 
+const COLLECTOR_FLAG = /^-XX:\+Use(Serial|Parallel|G1|Z|Shenandoah)GC$/;
+
 const ALLOWED_FLAGS: readonly RegExp[] = [
   /^-(ea|da|enableassertions|disableassertions)(:[\w.$]+)?$/,
   /^-(esa|dsa|enablesystemassertions|disablesystemassertions)$/,
@@ -11,7 +13,8 @@ const ALLOWED_FLAGS: readonly RegExp[] = [
   /^-XX:[+-](OmitStackTraceInFastThrow|StackTraceInThrowable|ShowCodeDetailsInExceptionMessages|CompactStrings)$/,
   /^--(add-(opens|exports|reads|modules)|limit-modules|enable-native-access)=[\w.,/=-]+$/,
   /^--(illegal-native-access|sun-misc-unsafe-memory-access|finalization)=\w+$/,
-  /^-XX:\+Use(Serial|Parallel|G1|Z|Shenandoah)GC$/,
+  COLLECTOR_FLAG,
+  /^-XX:[+-](UseCompressedClassPointers|ZGenerational)$/,
   /^--enable-preview$/,
   /^-Djava\.security\.manager=(allow|disallow)$/,
   /^-Djava\.lang\.Integer\.IntegerCache\.high=\d+$/,
@@ -51,6 +54,13 @@ function headroom({ header, failures }: Notes): string[] {
   return [...(ranOut('OutOfMemoryError') ? [`-Xmx${heap}`] : []), ...(ranOut('StackOverflowError') ? [SPARE.stack] : [])];
 }
 
+/** Left to itself, the JVM picks one of two collectors by the size of the machine. The program may have seen which. */
+function pickedCollector({ header, memoryBeans }: Notes): string[] {
+  if (header.vmArguments.some((flag) => COLLECTOR_FLAG.test(flag))) return [];
+  if (memoryBeans.has('Copy') || memoryBeans.has('Tenured Gen')) return ['-XX:+UseSerialGC'];
+  return [...memoryBeans].some((name) => name.startsWith('G1 ')) ? ['-XX:+UseG1GC'] : [];
+}
+
 export function replayFlags(notes: Notes, isChanged: boolean): string[] {
   const { header } = notes;
   const properties = [...header.properties].filter(
@@ -60,6 +70,8 @@ export function replayFlags(notes: Notes, isChanged: boolean): string[] {
     `-XX:ActiveProcessorCount=${clamp(header.processors, 1, MAX_PROCESSORS)}`,
     `-Xmx${clamp(header.maxMemory, HEAP_BYTES.least, HEAP_BYTES.most)}`,
     ...header.vmArguments.filter((flag) => ALLOWED_FLAGS.some((pattern) => pattern.test(flag))),
+    ...pickedCollector(notes),
+    ...(notes.memoryBeans.has('CodeCache') ? ['-XX:-SegmentedCodeCache'] : []),
     ...(isChanged ? [] : headroom(notes)),
     ...properties.map(([name, value]) => `-D${name}=${value}`),
     ...LEAVE_NO_FILES,

@@ -22,6 +22,7 @@ const PROGRAMS = {
   Subprocesses: [0, /extra\npiped 3\n143\n[^]*no-such-program/],
   Appends: [0, /^at 14\n/],
   FlightEvents: [0, /^true\nfalse false\n$/],
+  Drawing: [0, /^-?\d+\n$/],
   Plugins: [0, /^(\d+\n){2}$/],
 };
 
@@ -46,6 +47,15 @@ describe.each(JDKS)('Java $feature', (jdk) => {
     const env = { GREETING: 'grüß dich', OTHER: 'other', TZ: 'Asia/Tokyo', LC_ALL: 'C.UTF-8' };
     const recorded = await recordJava([...flags, '-cp', classes, 'Surroundings', 'two words', '', 'é'], { jdk, env });
     expect(recorded.stdout).toMatch(/^\[two words, , é\] grüß dich other\non .*\nde_DE Asia\/Tokyo 1.234,50 .*\n7 /);
+    await expectReproduced(recorded, jdk);
+  });
+
+  test("the JVM's notifications and figures, with the collector of a small machine", async () => {
+    const recorded = await recordJava(['-XX:+NeverActAsServerClassMachine', '-cp', classes, 'Monitored'], { jdk });
+    expect(recorded.stdout).toMatch(
+      /MarkSweepCompact System.gc[^]*collection.threshold.exceeded|threshold.exceeded[^]*System.gc/,
+    );
+    expect(recorded.messages).not.toContain('native');
     await expectReproduced(recorded, jdk);
   });
 

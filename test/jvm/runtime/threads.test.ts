@@ -15,6 +15,7 @@ describe.each(JDKS)('Java $feature', (jdk) => {
     ['Interleavings', 0],
     ['Waiting', 0],
     ['Locking', 0],
+    ['Fences', 0],
     ['Pools', 4],
     ['Initialisers', 0],
   ])('%s replays in its recorded order', async (main, code) => {
@@ -44,6 +45,15 @@ test.each([21, 25].map(testJdk))('virtual threads replay on Java $feature', asyn
   await run(jdkTool(jdk, 'javac'), ['-d', folder, packagePath('test/jvm/fixtures/virtual/VirtualThreads.java')]);
   const recorded = await recordJava(['-cp', folder, 'VirtualThreads'], { jdk });
   expect([recorded.code, recorded.stderr]).toEqual([0, expect.stringContaining('on a virtual thread')]);
+  await expectReproduced(recorded, jdk);
+});
+
+test('task scopes replay, with their scoped values, timeouts and cancellations', async () => {
+  const [jdk, folder] = [testJdk(25), scratchFolder()];
+  const source = packagePath('test/jvm/fixtures/virtual/Scopes.java');
+  await run(jdkTool(jdk, 'javac'), ['--enable-preview', '--release', '25', '-d', folder, source]);
+  const recorded = await recordJava(['--enable-preview', '-cp', folder, 'Scopes'], { jdk });
+  expect([recorded.code, recorded.stdout]).toEqual([0, expect.stringContaining('user 19')]);
   await expectReproduced(recorded, jdk);
 });
 

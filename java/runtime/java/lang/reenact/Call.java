@@ -65,6 +65,7 @@ public final class Call {
     Track current = Track.current();
     if (current != null && current.kind == Kind.MUTED) return null;
     Track track = Track.logging();
+    if (Session.isReplaying() && track != null && Natives.ranUnrecorded(name)) return null;
     // Where threads run free, they must really wait for each other.
     if (action.equals("wait") && (track == null || !track.isStrict() || Threads.unordered))
       return null;

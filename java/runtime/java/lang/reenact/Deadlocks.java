@@ -1,12 +1,13 @@
 package java.lang.reenact;
 
+import static java.lang.reenact.Management.call;
+
 import java.util.concurrent.locks.LockSupport;
 
-/**
- * Asks the JVM which threads wait for which. That needs {@code java.management}, which {@code
- * java.base} cannot name.
- */
+/** Asks the JVM which threads wait for which. */
 final class Deadlocks {
+  private static final String BEAN = "java.lang.management.ThreadMXBean";
+  private static final String INFO = "java.lang.management.ThreadInfo";
   private static final long SETTLE_NANOS = 2_000_000_000L;
 
   private Deadlocks() {}
@@ -15,7 +16,7 @@ final class Deadlocks {
   static String find() {
     if (!releaseFrozen()) return null;
     try {
-      long[] ids = (long[]) call("ThreadMXBean", threadBean(), "findDeadlockedThreads");
+      long[] ids = (long[]) call(BEAN, threadBean(), "findDeadlockedThreads");
       if (ids == null) return null;
       StringBuilder report = new StringBuilder();
       for (Runner runner : Runner.all()) {
@@ -58,11 +59,11 @@ final class Deadlocks {
   /** Such as {@code waits for java.lang.Object@1b6d3586, which "main" holds}. */
   static String describeWait(Thread thread) {
     try {
-      Class<?> bean = type("ThreadMXBean");
+      Class<?> bean = Management.type(BEAN);
       Object info = bean.getMethod("getThreadInfo", long.class).invoke(threadBean(), idOf(thread));
-      Object lock = info == null ? null : call("ThreadInfo", info, "getLockName");
+      Object lock = info == null ? null : call(INFO, info, "getLockName");
       if (lock != null) {
-        Object owner = call("ThreadInfo", info, "getLockOwnerName");
+        Object owner = call(INFO, info, "getLockOwnerName");
         return " waits for " + lock + (owner == null ? "" : ", which \"" + owner + "\" holds");
       }
     } catch (ReflectiveOperationException noManagementModule) {
@@ -77,15 +78,6 @@ final class Deadlocks {
   }
 
   private static Object threadBean() throws ReflectiveOperationException {
-    return call("ManagementFactory", null, "getThreadMXBean");
-  }
-
-  private static Object call(String type, Object receiver, String method)
-      throws ReflectiveOperationException {
-    return type(type).getMethod(method).invoke(receiver);
-  }
-
-  private static Class<?> type(String name) throws ClassNotFoundException {
-    return Class.forName("java.lang.management." + name, true, null);
+    return call(Management.FACTORY, null, "getThreadMXBean");
   }
 }

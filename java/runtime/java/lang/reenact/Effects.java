@@ -4,14 +4,14 @@ import static java.lang.reenact.Memory.UNSAFE;
 
 import java.io.FileDescriptor;
 import java.lang.reflect.Array;
-import java.util.HashSet;
+import java.util.HashMap;
 
 /**
  * What a {@link Call} changes besides its result. Each kind is recorded and replayed side by side.
  */
 public final class Effects {
-  /** The memory that stands in for mapped files at replay. */
-  private static HashSet<Long> mappings;
+  /** The memory that stands in for mapped files at replay, by the address that the program has. */
+  private static HashMap<Long, Long> mappings;
 
   private Effect first;
 
@@ -104,11 +104,12 @@ public final class Effects {
   /** Returns whether the address stood in for a mapped file, and so must not be unmapped. */
   public static boolean freeMapping(long address) {
     if (!Session.isReplaying()) return false;
+    Long memory;
     synchronized (Mapping.class) {
-      if (mappings == null || !mappings.remove(address)) return false;
+      memory = mappings == null ? null : mappings.remove(address);
     }
-    UNSAFE.freeMemory(address);
-    return true;
+    if (memory != null) UNSAFE.freeMemory(memory);
+    return memory != null;
   }
 
   private static void startBytes(RecordedTrack track, long length) {
@@ -261,11 +262,14 @@ public final class Effects {
     @Override
     long replay(Decoder in, long result) {
       expectBytes(in, length, length);
-      long address = UNSAFE.allocateMemory(length);
+      // Programs rely on a mapping to start at a page.
+      long page = UNSAFE.pageSize();
+      long memory = UNSAFE.allocateMemory(length + page);
+      long address = memory + page - 1 & -page;
       in.raw(null, address, length);
       synchronized (Mapping.class) {
-        if (mappings == null) mappings = new HashSet<>();
-        mappings.add(address);
+        if (mappings == null) mappings = new HashMap<>();
+        mappings.put(address, memory);
       }
       return address;
     }

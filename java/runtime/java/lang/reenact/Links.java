@@ -51,6 +51,9 @@ final class Links {
   /** The class that declares the method which a virtual call on {@code type} reaches. */
   static native Class<?> declarerOf(Class<?> type, String method, MethodType signature);
 
+  /** The class that declares the field which {@code type} has or inherits, or null. */
+  static native Class<?> declarerOfField(Class<?> type, String field, Class<?> fieldType);
+
   static native boolean isLive(FileDescriptor descriptor);
 
   static native void setLive(FileDescriptor descriptor, boolean live);
@@ -89,6 +92,8 @@ final class Links {
   static native long randomSeed(Thread thread);
 
   static native void setRandomSeed(Thread thread, long seed);
+
+  static native int secondaryRandomSeed(Thread thread);
 
   static native void setSecondaryRandomSeed(Thread thread, int seed);
 

@@ -79,7 +79,8 @@ public final class Monitors {
     if (Links.holderOffset(type) == 0) {
       boolean isPadded =
           type == Object.class && Unsafe.ARRAY_BYTE_BASE_OFFSET == PADDING + Integer.BYTES;
-      Links.setHolderOffset(type, isPadded ? PADDING : Words.findInjected(type, "reenact$holder"));
+      Links.setHolderOffset(
+          type, isPadded ? PADDING : Words.findInjected(type, "reenact$holder", int.class));
     }
     return Links.holderOffset(type);
   }

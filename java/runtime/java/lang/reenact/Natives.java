@@ -23,6 +23,19 @@ public final class Natives {
     if (Track.logging() != null) note(name);
   }
 
+  /**
+   * Whether the release that made the recording did not yet know this input. If it is native code,
+   * the recording lists it as such.
+   */
+  static boolean ranUnrecorded(String input) {
+    String name = Replay.nativeNamed(input);
+    if (name != null) note(name);
+    return name != null
+        || Session.replaysRuntime1
+            && (input.startsWith("ManagementFactoryHelper$")
+                || input.startsWith("VirtualThreadScheduler"));
+  }
+
   private static void note(String name) {
     if (!Session.isReplaying()) Notes.writeOnce("native", name);
     else if (!Replay.allowsNative) throw Verdict.needsNative(name);

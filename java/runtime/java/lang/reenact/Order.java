@@ -196,7 +196,8 @@ public final class Order {
     }
     ((RecordedTrack) track).completed(site);
     int at = Words.fieldOffset(object);
-    long word = track.validTicket << STATE_BITS;
+    // Linking the write may have loaded a class, which leaves no valid ticket.
+    long word = ((RecordedTrack) track).ticket() << STATE_BITS;
     if (at > 0) UNSAFE.putLongRelease(object, at, word);
     else Words.setStripe(object, offset, word);
   }

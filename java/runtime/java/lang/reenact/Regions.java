@@ -24,6 +24,15 @@ public final class Regions {
     track.validTicket = 0;
   }
 
+  /** Starts the search for a spare carrier, which a virtual thread makes before it blocks. */
+  public static void enterScheduler() {
+    if (!Session.replaysRuntime1) pause();
+  }
+
+  public static void leaveScheduler() {
+    if (!Session.replaysRuntime1) resume();
+  }
+
   /** Starts the runtime's own work. {@link #leave} ends this and the regions below. */
   static void mute() {
     if (Session.started) Track.create(Kind.MUTED, "").push();

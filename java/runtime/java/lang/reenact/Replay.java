@@ -15,6 +15,9 @@ final class Replay {
   private static final HashMap<String, Object> SETTINGS = new HashMap<>();
   private static final HashMap<Long, String> ACTIONS = new HashMap<>();
 
+  /** The recorded run's native code, by its name without the package. */
+  private static final HashMap<String, String> NATIVES = new HashMap<>();
+
   /** Whether the program is another build than the recorded one. */
   static boolean isChanged;
 
@@ -35,6 +38,10 @@ final class Replay {
     Object[] inputs = list("inputs");
     for (int i = 0; i + 1 < inputs.length; i += 2)
       ACTIONS.put((Long) inputs[i], (String) inputs[i + 1]);
+    for (Object item : list("natives")) {
+      String name = (String) item;
+      NATIVES.put(name.substring(name.lastIndexOf('.', name.lastIndexOf('.') - 1) + 1), name);
+    }
     isChanged = number("changed") != 0;
     Session.replaysRuntime1 = number("runtime") == 1;
     isDebugged = number("debug") != 0;
@@ -118,6 +125,10 @@ final class Replay {
   /** The action of a recorded input, by its id. */
   static String actionOf(long input) {
     return ACTIONS.getOrDefault(input, "");
+  }
+
+  static String nativeNamed(String input) {
+    return NATIVES.get(input);
   }
 
   /** Prints what the program wrote to descriptor 1 or 2. */

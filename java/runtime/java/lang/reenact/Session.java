@@ -17,10 +17,7 @@ public final class Session {
 
   static boolean ordersThreads;
 
-  /**
-   * Runtime 1 ordered each step inside a {@code ReentrantLock}, logged no loading of a library, and
-   * gave {@code findClass} no stream of its own.
-   */
+  /** {@code docs/recording-format.md} says what differs in such a recording. */
   static boolean replaysRuntime1;
 
   static Thread mainThread;

@@ -31,7 +31,9 @@ final class Structures {
           "java.lang.management.MonitorInfo",
           "java.lang.management.ThreadInfo",
           "java.net.InterfaceAddress",
-          "java.net.NetworkInterface");
+          "java.net.NetworkInterface",
+          "sun.font.FontConfigManager$FcCompFont",
+          "sun.font.FontConfigManager$FontConfigFont");
 
   /** Fields that point back at their container, or at live objects. */
   private static final Set<String> LEFT_OUT = Set.of("parent", "declaringClassObject");
@@ -54,6 +56,8 @@ final class Structures {
     } else if (value instanceof int[] || value instanceof long[]) {
       out.u8(Format.LIST).varint(Array.getLength(value));
       for (int i = 0; i < Array.getLength(value); i++) out.number(Array.getLong(value, i));
+    } else if (value.getClass().getName().equals(GcReports.TYPE)) {
+      out.u8(Format.OBJECT).value(GcReports.TYPE).value(GcReports.values(value));
     } else {
       encodeFields(out.u8(Format.OBJECT).value(value.getClass().getName()), value);
     }
@@ -79,6 +83,7 @@ final class Structures {
         return address(in.value(byte[].class), in.value(String.class), (int) in.number());
       if (tag != Format.OBJECT) throw Verdict.damaged("a value has the unknown tag " + tag);
       String name = in.value(String.class);
+      if (GcReports.TYPE.equals(name)) return GcReports.build(in.value(Object[].class));
       if (!PLAIN_CLASSES.contains(name)) throw Verdict.damaged("no call returns a " + name);
       Object object = UNSAFE.allocateInstance(Class.forName(name, true, null));
       decodeFields(in, object);

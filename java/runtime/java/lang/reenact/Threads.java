@@ -54,6 +54,16 @@ public final class Threads {
   }
 
   /**
+   * Whether {@code ThreadLocalRandom} keeps the seed that the log gave this thread. A new one would
+   * come from counters that unrecorded threads use too.
+   */
+  public static boolean isSeeded() {
+    return !Session.replaysRuntime1
+        && Track.logging() != null
+        && Links.randomProbe(Thread.currentThread()) != 0;
+  }
+
+  /**
    * Makes sure that a run which lost events cannot be called reproduced: the two directions log
    * different marks.
    */

@@ -87,6 +87,7 @@ abstract class Track {
   private int pauses;
   private final long[] otherHashes = new long[2];
   private int randomProbe;
+  private int secondaryRandomSeed;
   private long otherRandomSeed;
 
   Track(Kind kind, String name) {
@@ -173,6 +174,7 @@ abstract class Track {
     if (pauses == 0) {
       Thread thread = Thread.currentThread();
       randomProbe = Links.randomProbe(thread);
+      secondaryRandomSeed = Links.secondaryRandomSeed(thread);
       swapGenerators(thread);
       Links.setOrderedTrack(thread, null);
     }
@@ -182,8 +184,10 @@ abstract class Track {
 
   final void resume() {
     if (--pauses > 0) return;
-    Links.setRandomProbe(Thread.currentThread(), randomProbe);
-    swapGenerators(Thread.currentThread());
+    Thread thread = Thread.currentThread();
+    Links.setRandomProbe(thread, randomProbe);
+    Links.setSecondaryRandomSeed(thread, secondaryRandomSeed);
+    swapGenerators(thread);
     publish();
   }
 

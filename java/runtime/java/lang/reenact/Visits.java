@@ -7,15 +7,16 @@ import java.util.HashMap;
 import jdk.internal.access.SharedSecrets;
 
 /**
- * The JVM's own threads call into the program for signals, finalizers, cleaners and the shutdown.
- * Each such <em>visit</em> is logged in a stream of that thread. At replay the real ones never
- * come, and a stand-in thread makes the same visits at the recorded tickets.
+ * The JVM's own threads call into the program for signals, finalizers, cleaners, notifications and
+ * the shutdown. Each such <em>visit</em> is logged in a stream of that thread. At replay the real
+ * ones never come, and a stand-in thread makes the same visits at the recorded tickets.
  */
 public final class Visits {
   private static final int SIGNAL = 0;
   private static final int FINALIZER = 1;
   private static final int CLEANER = 2;
   private static final int SHUTDOWN = 3;
+  static final int NOTIFICATION = 4;
   private static final int SIGNAL_EXIT_BASE = 128;
 
   /** The track of each visiting thread, by the thread's name. */
@@ -59,7 +60,7 @@ public final class Visits {
   }
 
   /** Returns whether a visit was logged. {@link #leave} ends it either way. */
-  private static boolean enter(int kind, long subject) {
+  static boolean enter(int kind, long subject) {
     if (!Session.started) return false;
     Track current = Track.current();
     if (current != null) current.inlined++;
@@ -125,6 +126,7 @@ public final class Visits {
     try {
       if (visit[0] == SIGNAL) Links.dispatchSignal((int) visit[1]);
       else if (visit[0] == SHUTDOWN) Links.shutdown();
+      else if (visit[0] == NOTIFICATION) Notifications.replay(visit[1]);
       else if (reference instanceof Cleaner.Cleanable cleanable) cleanable.clean();
       else if (reference != null) Links.runFinalizer(reference, SharedSecrets.getJavaLangAccess());
     } catch (Throwable ignored) {

@@ -34,24 +34,24 @@ final class Words {
 
   @DontInline
   private static int findWord(Class<?> type) {
-    int offset = findInjected(type, "reenact$word");
+    int offset = findInjected(type, "reenact$word", long.class);
     Links.setWordOffset(type, offset);
     return offset;
   }
 
-  /** Where several classes of a hierarchy have the field, the topmost counts. */
-  static int findInjected(Class<?> type, String field) {
+  /**
+   * Where several classes of a hierarchy have the field, the topmost counts. {@code Unsafe} must
+   * not be asked for one that is absent: its error makes the JVM drop the thread's scoped values.
+   */
+  static int findInjected(Class<?> type, String field, Class<?> fieldType) {
     Regions.mute();
     try {
       int offset = ABSENT;
-      for (Class<?> owner = type;
-          owner != null && !owner.isArray();
-          owner = owner.getSuperclass()) {
-        try {
-          offset = (int) UNSAFE.objectFieldOffset(owner, field);
-        } catch (InternalError notDeclaredHere) {
-          continue;
-        }
+      for (Class<?> below = type; below != null && !below.isArray(); ) {
+        Class<?> owner = Links.declarerOfField(below, field, fieldType);
+        if (owner == null) break;
+        offset = (int) UNSAFE.objectFieldOffset(owner, field);
+        below = owner.getSuperclass();
       }
       return offset;
     } finally {
@@ -61,6 +61,8 @@ final class Words {
 
   @DontInline
   static void reset(Object object) {
+    // The search for a word clones too.
+    if (Track.current() != null && Track.current().kind == Track.Kind.MUTED) return;
     int at = fieldOffset(object);
     if (at > 0) UNSAFE.putLong(object, at, 0);
   }
@@ -92,7 +94,8 @@ final class Words {
     if (object == null) key = (int) (offset >>> 3);
     else if (object instanceof Class) key = 0; // Unsafe's name for a static field.
     else if (object instanceof Object[]) key = arrayHash(object) + (int) (offset >>> 2);
-    else key = Identities.kindOf(object) + (int) (offset >>> 3);
+    else if (object.getClass().isArray()) key = Identities.kindOf(object) + (int) (offset >>> 3);
+    else key = Identities.kindOf(object); // The hooks of a field do not know its offset.
     return Unsafe.ARRAY_LONG_BASE_OFFSET + (long) (key & STRIPES.length - 1) * Long.BYTES;
   }
 
