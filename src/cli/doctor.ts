@@ -1,5 +1,5 @@
 import { type Command, Option } from '@commander-js/extra-typings';
-import { EXIT, writeResult } from './output.ts';
+import { EXIT, jsonText, writeResult } from './output.ts';
 
 export function addDoctor(program: Command): void {
   program
@@ -9,7 +9,7 @@ export function addDoctor(program: Command): void {
     .action(async ({ format }) => {
       const [{ doctor }, { doctorText }] = await Promise.all([import('../doctor/doctor.ts'), import('../report/doctor-text.ts')]);
       const result = await doctor();
-      writeResult(format === 'json' ? `${JSON.stringify(result, null, 2)}\n` : doctorText(result), undefined);
+      writeResult(format === 'json' ? jsonText(result) : doctorText(result), undefined);
       if (!result.ready) process.exitCode = EXIT.incomplete;
     });
 }

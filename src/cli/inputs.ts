@@ -1,5 +1,5 @@
 import { Option, type Command } from '@commander-js/extra-typings';
-import { EXIT, writeResult } from './output.ts';
+import { EXIT, jsonText, writeResult } from './output.ts';
 
 export function addInputs(program: Command): void {
   program
@@ -16,7 +16,7 @@ export function addInputs(program: Command): void {
         import('../report/inputs-text.ts'),
       ]);
       const result = await inputs({ ...options, paths });
-      writeResult(format === 'json' ? `${JSON.stringify(result, null, 2)}\n` : inputsText(result, all), undefined);
+      writeResult(format === 'json' ? jsonText(result) : inputsText(result, all), undefined);
       if (result.incomplete.length > 0) process.exitCode = EXIT.incomplete;
     });
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { Option, type Command } from '@commander-js/extra-typings';
 import { InputError } from '../base/errors.ts';
-import { writeResult } from './output.ts';
+import { jsonText, writeResult } from './output.ts';
 
 /** A report quotes the recorded inputs, so it is as private as the recording. */
 const OWNER_ONLY = 0o600;
@@ -29,10 +29,6 @@ export function addInspect(program: Command): void {
       const { inspect } = await import('../jvm/inspect/inspect.ts');
       const { inspectionText } = await import('../report/inspect-text.ts');
       const inspection = await inspect(path, { key });
-      writeResult(
-        format === 'json' ? `${JSON.stringify(inspection, null, 2)}\n` : inspectionText(inspection, all),
-        output,
-        OWNER_ONLY,
-      );
+      writeResult(format === 'json' ? jsonText(inspection) : inspectionText(inspection, all), output, OWNER_ONLY);
     });
 }

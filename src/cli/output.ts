@@ -10,6 +10,10 @@ export function writeResult(text: string, file: string | undefined, mode?: numbe
   else writeFileWhole(file, text, mode);
 }
 
+export function jsonText(result: unknown): string {
+  return `${JSON.stringify(result, null, 2)}\n`;
+}
+
 export function say(message: string): void {
   process.stderr.write(`reenact: ${printableLines(message)}\n`);
 }

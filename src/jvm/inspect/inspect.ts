@@ -50,7 +50,7 @@ const LAST_STEPS = 15;
 /** What the recording JDK adds to a command. */
 const ADDED_FLAGS = /^-XX:(-OmitStackTraceInFastThrow|\+UnlockDiagnosticVMOptions|DisableIntrinsic=|CompileCommand=)/;
 /** Steps that tell a reader little, unless they fail. */
-const ROUTINE = new Set(['close', 'stat', 'seek', 'option', 'poll', 'socket', 'reference', 'visit', 'wait']);
+const ROUTINE = new Set(['close', 'stat', 'seek', 'option', 'poll', 'socket', 'reference', 'lock', 'visit', 'wait']);
 
 /** The last steps of a thread. A run of reads or writes of one thing is one step. */
 class Trail {

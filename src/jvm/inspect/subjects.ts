@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { EventReader, type Call } from '../recording/entries.ts';
 import type { Stream } from '../recording/notes.ts';
 import type { Recording } from '../recording/recording.ts';
-import { renderAddress } from '../recording/render.ts';
+import { renderAddress, STANDARD_STREAMS } from '../recording/render.ts';
 import { isKind, type Compound, type Value, type ValueOf } from '../recording/values.ts';
 
 /** What a call acts on. A `client` is the far end of an accepted connection, and a `listener` a local address. */
@@ -21,7 +21,6 @@ interface Meaning {
   path?: string;
 }
 
-const STANDARD_STREAMS = ['standard input', 'standard output', 'standard error'];
 /** Enough for a subprocess's command line. */
 const KEPT_BYTES = 4096;
 const MAX_PARENTS = 64;

@@ -3,6 +3,7 @@ import { SocketAddress } from 'node:net';
 import { plural } from '../../base/text.ts';
 import type { Value, ValueOf } from './values.ts';
 
+export const STANDARD_STREAMS: readonly string[] = ['standard input', 'standard output', 'standard error'];
 const SHOWN = { characters: 300, items: 20 };
 
 export function renderAddress({ ip, host, port }: ValueOf<'address'>): string {
@@ -40,7 +41,7 @@ export function renderValue(value: Value): string {
     case 'thrown':
       return renderThrown(value);
     case 'descriptor':
-      return ['standard input', 'standard output', 'standard error'][value.number] ?? `descriptor ${value.number}`;
+      return STANDARD_STREAMS[value.number] ?? `descriptor ${value.number}`;
     case 'path':
       return value.path;
     case 'address':

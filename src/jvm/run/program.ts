@@ -2,6 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
+import type { Scratch } from '../../base/scratch.ts';
 import { withZip } from '../../formats/zip/zip.ts';
 import { expandWildcards, manifestAttribute, requireCodeFiles, unlessUnreadable } from '../classpath/locations.ts';
 import { damaged } from '../recording/limits.ts';
@@ -42,7 +43,7 @@ function missingCode(recording: Recording, missing: CodeUnit[], couldTrust: bool
   return new InputError([`${recording.path} needs the code that it was recorded with:`, ...lines, cure].join('\n'));
 }
 
-async function recordedProgram(recording: Recording, options: CodeOptions, scratch: () => string): Promise<Program> {
+async function recordedProgram(recording: Recording, options: CodeOptions, scratch: Scratch): Promise<Program> {
   const located = locateCode(codeUnits(recording), [...(options.search ?? []), ...usualPlaces(recording.path)]);
   const isBundled = bundledFiles(recording).length > 0;
   if (located.missing.length > 0 && isBundled && options.trustBundled) {
@@ -92,8 +93,7 @@ function givenProgram(recording: Recording, classpath: string): Program {
   return { ...launch, locations: new Map([...locations, ...renamed]), isChanged: true };
 }
 
-/** `scratch` gives a folder that lasts until the replay is over. */
-export async function findProgram(recording: Recording, options: CodeOptions, scratch: () => string): Promise<Program> {
+export async function findProgram(recording: Recording, options: CodeOptions, scratch: Scratch): Promise<Program> {
   return options.classpath === undefined
     ? recordedProgram(recording, options, scratch)
     : givenProgram(recording, options.classpath);

@@ -5,6 +5,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { isatty } from 'node:tty';
 import { InputError, withFile } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
+import { withScratch } from '../../base/scratch.ts';
 import { requireCodeFiles } from '../classpath/locations.ts';
 import { classPack } from '../classpath/pack.ts';
 import { recordingJdk } from '../image/recording-jdk.ts';
@@ -14,6 +15,7 @@ import { endingOf, hasStarted, type Ending } from '../recording/ending.ts';
 import { recordingProperties, type RecordingOptions } from '../recording/options.ts';
 import { withRecording } from '../recording/recording.ts';
 import { parseJavaCommand } from './java-command.ts';
+import { withArgumentFiles } from './long-options.ts';
 
 export interface RecordOptions extends RecordingOptions {
   /** The default is `run.reenact`. `%p` stands for the JVM's process id, and `%t` for the time in milliseconds. */
@@ -104,9 +106,13 @@ export async function record(command: string[], options: RecordOptions = {}): Pr
 
   if (options.force) rmSync(output, { force: true });
   const flags = Object.entries(properties).map(([name, value]) => `-D${name}=${value}`);
-  const jvm = spawn(javaPath(home), [...flags, ...java.arguments], { stdio: options.stdio ?? 'inherit' });
-  const exited = exitCodeOf(jvm);
-  options.onStart?.(jvm);
-  const exitCode = await exited;
-  return { exitCode, recording: await describe(output.replaceAll('%p', String(jvm.pid)), options.encryptTo !== undefined) };
+  return withScratch(async (scratch) => {
+    const jvm = spawn(javaPath(home), [...withArgumentFiles(flags, scratch), ...java.arguments], {
+      stdio: options.stdio ?? 'inherit',
+    });
+    const exited = exitCodeOf(jvm);
+    options.onStart?.(jvm);
+    const exitCode = await exited;
+    return { exitCode, recording: await describe(output.replaceAll('%p', String(jvm.pid)), options.encryptTo !== undefined) };
+  });
 }

@@ -1,10 +1,8 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import { onExit } from '../../base/cleanup.ts';
 import { InputError, withFile } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
+import { withScratch, type Scratch } from '../../base/scratch.ts';
 import { classPack } from '../classpath/pack.ts';
 import { withDebugger, type DebugOptions } from '../debug/session.ts';
 import { recordingJdk } from '../image/recording-jdk.ts';
@@ -16,6 +14,7 @@ import { withRecording, type Recording } from '../recording/recording.ts';
 import { runAttempt, serverFor, type Setup } from './attempt.ts';
 import { usualPlaces } from './code-search.ts';
 import { locateCode, otherPackedJars } from './locate.ts';
+import { withArgumentFiles } from './long-options.ts';
 import { matchingJdk } from './matching-jdk.ts';
 import { ProgramOutput, shareDestination } from './output.ts';
 import { findProgram, launchArguments, type CodeOptions } from './program.ts';
@@ -55,7 +54,7 @@ export type ReplayResult = Verdict & {
 const RUNTIME_VERSION = 2;
 const MAX_ATTEMPTS = 4;
 
-async function setUp(recording: Recording, options: ReplayOptions, scratch: () => string): Promise<Setup> {
+async function setUp(recording: Recording, options: ReplayOptions, scratch: Scratch): Promise<Setup> {
   const { path, header } = recording;
   const measures = survey(recording);
   if (header.runtime > RUNTIME_VERSION) throw new InputError(`${path} was recorded by a later Reenact. Upgrade Reenact.`);
@@ -78,7 +77,7 @@ async function setUp(recording: Recording, options: ReplayOptions, scratch: () =
     program,
     isDebugged: options.debug !== undefined,
     allowsNative: options.allowNative ?? false,
-    command: [...command, ...launch],
+    command: withArgumentFiles([...command, ...launch], scratch),
     outputs,
     standIns: standIns(recording, program.locations, scratch),
     missingJars: packed.missing.map((jar) => jar.path),
@@ -109,27 +108,15 @@ async function runAttempts(setup: Setup): Promise<ReplayResult> {
   };
 }
 
-function makeScratch(): string {
-  return withFile('write', tmpdir(), () => mkdtempSync(join(tmpdir(), 'reenact-')));
-}
-
 /** Runs the recorded program again on the recorded inputs, and checks every call and every write. */
 export async function replay(path: string, options: ReplayOptions = {}): Promise<ReplayResult> {
   for (const place of options.search ?? []) withFile('read', place, () => statSync(place));
-  let scratch: string | undefined;
-  const removeScratch = (): void => {
-    if (scratch !== undefined) rmSync(scratch, { recursive: true, force: true });
-  };
-  const forget = onExit(removeScratch);
-  try {
-    return await withRecording(path, options, async (recording) => {
-      const setup = await setUp(recording, options, () => (scratch ??= makeScratch()));
+  return withScratch((scratch) =>
+    withRecording(path, options, async (recording) => {
+      const setup = await setUp(recording, options, scratch);
       options.onStart?.();
       if (options.debug === undefined) return runAttempts(setup);
       return withDebugger(options, (flag) => runAttempts({ ...setup, command: setup.command.toSpliced(1, 0, flag) }));
-    });
-  } finally {
-    forget();
-    removeScratch();
-  }
+    }),
+  );
 }

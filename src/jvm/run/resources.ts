@@ -1,6 +1,7 @@
 // A resource in a class-path folder is looked up live, but its contents are input, and so in the recording.
 import { existsSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Scratch } from '../../base/scratch.ts';
 import type { Recording } from '../recording/recording.ts';
 
 /** `locations` leads from recorded folders to present ones. */
@@ -19,7 +20,7 @@ function isPresent(resource: string, locations: Map<string, string>): boolean {
 export function standIns(
   { resources, header }: Recording,
   locations: Map<string, string>,
-  scratch: () => string,
+  scratch: Scratch,
 ): Map<string, string> {
   const absent = [...resources].filter((resource) => !isPresent(resource, locations));
   if (absent.length === 0) return new Map();

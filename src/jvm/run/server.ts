@@ -62,14 +62,13 @@ export class RecordingServer {
   }
 
   #start(): Answer[] {
-    const { header, streams, resources, unordered, natives, inputs, exitCode } = this.#recording;
+    const { header, streams, resources, unordered, natives, inputs } = this.#recording;
     const settings = {
       visitors: [...streams.values()].filter(({ kind }) => kind === 'visitor').map(({ id }) => id),
       resources: [...resources],
       unordered: [...unordered],
       natives: [...natives],
       inputs: [...inputs].flatMap(([id, { action }]) => [id, action]),
-      finished: exitCode !== null,
       ...this.#settings,
     };
     return [...new Map<string, Answer>([...header.raw, ...Object.entries(settings)])].flat(1);

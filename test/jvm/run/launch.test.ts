@@ -1,7 +1,7 @@
 // The ways to start a program, and what `record` does around it.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../../src/base/paths.ts';
@@ -54,6 +54,17 @@ test.each(
   rmSync(join(cwd, 'Hello.java'));
   renameSync(cwd, moved);
   await expectReproduced(recorded, jdk, ['--search', moved]);
+});
+
+test('a class path that is too long for one argument', async () => {
+  const cwd = await appFolder();
+  const lib = join(cwd, `a "quoted" \\ ${'long'.repeat(50)}`);
+  mkdirSync(lib);
+  for (let index = 0; index < 700; index++) cpSync(join(cwd, 'app.jar'), join(lib, `${index}.jar`));
+  const jars = join(lib, '*');
+  const recorded = await recordJava(['-cp', jars, 'app.Main'], { options: ['--classpath', jars] });
+  expect(recorded.code).toBe(0);
+  await expectReproduced(recorded);
 });
 
 test.each([

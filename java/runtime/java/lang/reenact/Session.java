@@ -72,7 +72,9 @@ public final class Session {
    */
   static void begin(Track track, Object[] properties) {
     Properties fresh = new Properties();
-    for (int i = 0; i + 1 < properties.length; i += 2) fresh.put(properties[i], properties[i + 1]);
+    // Copies, since serialisation shows which strings are one object.
+    for (int i = 0; i + 1 < properties.length; i += 2)
+      fresh.put(new String((String) properties[i]), new String((String) properties[i + 1]));
     System.setProperties(fresh);
     mainTrack = track;
     started = true;
