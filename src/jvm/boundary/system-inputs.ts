@@ -93,6 +93,7 @@ export const SYSTEM_INPUTS: readonly InputGroup[] = [
       setParallelism: ['option'],
     },
   },
+  { classes: ['com/sun/management/internal/HotSpotDiagnostic'], methods: { getVMOption: ['system'] } },
   { classes: ['com/sun/management/internal/GcInfoBuilder'], natives: { getLastGcInfo: ['system', unchecked(0, 2, 3, 4, 5)] } },
   {
     classes: ['DiagnosticCommandImpl', 'GarbageCollectorExtImpl', 'HotSpotDiagnostic'].map(

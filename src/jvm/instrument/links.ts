@@ -142,6 +142,8 @@ function linksOf(jdk: JdkEditors): Record<string, Link> {
     threadLocals: field(THREAD, 'threadLocals', 'get'),
     setThreadLocals: field(THREAD, 'threadLocals', 'put'),
     allThreads: call(THREAD, 'getThreads'),
+    threadId: field(THREAD, 'tid', 'get'),
+    setThreadId: field(THREAD, 'tid', 'put'),
     setThreadName: field(THREAD, 'name', 'put'),
     setNextThreadId: hasVirtualThreads ? bridge(THREAD, 'setNextId', setIdCounter) : field(THREAD, 'threadSeqNumber', 'put'),
     setCollectionSalt: field(COLLECTIONS, 'SALT32L', 'put'),

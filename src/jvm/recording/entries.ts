@@ -20,7 +20,7 @@ export type Event =
   | Call
   | { kind: 'millis' | 'nanos' | 'instant'; change: number | bigint }
   /** The program saw that the collector had cleared a reference, or took one from a queue. */
-  | { kind: 'cleared' | 'polled' }
+  | { kind: 'cleared' | 'polled'; id: bigint }
   /** The program tried a lock that was busy, or asked who holds it or waits for it. */
   | { kind: 'contended' };
 
@@ -74,10 +74,9 @@ export class EventReader {
       case ENTRY.cleared:
       case ENTRY.polled: {
         skipPosition(reader);
-        const isLockAnswer = (reader.byte() & 1) === 1;
-        reader.skip(REFERENCE_ID_BYTES - 1);
-        if (tag === ENTRY.cleared) return { kind: 'cleared' };
-        return { kind: isLockAnswer ? 'contended' : 'polled' };
+        const id = reader.bytes(REFERENCE_ID_BYTES).readBigInt64LE();
+        if (tag === ENTRY.cleared) return { kind: 'cleared', id };
+        return id & 1n ? { kind: 'contended' } : { kind: 'polled', id };
       }
       case ENTRY.millis:
         return { kind: 'millis', change: reader.zigzag() };
@@ -120,17 +119,27 @@ export interface Survey {
   sizes: Map<number, number>;
   /** The streams that a faithful replay must read: those of threads, and of application initialisers that make calls. */
   required: Stream[];
+  /** The ids of the references that came out of a queue. */
+  queued: bigint[];
+}
+
+function dequeuedBy(event: Event): bigint | undefined {
+  if (event.kind === 'polled') return event.id;
+  const id = event.kind === 'call' && event.input.name === 'ReferenceQueue.remove' && event.outcome[0];
+  return typeof id === 'bigint' || typeof id === 'number' ? BigInt(id) : undefined;
 }
 
 /** Checks the whole recording, and measures it. */
 export function survey(recording: Recording): Survey {
-  const result: Survey = { events: 0, microseconds: 0, sizes: new Map(), required: [] };
+  const result: Survey = { events: 0, microseconds: 0, sizes: new Map(), required: [], queued: [] };
   for (const stream of checkedStreams(recording)) {
     const reader = new EventReader(recording, stream.id, 0);
     let hasCalls = false;
     for (let event = reader.next(); event; event = reader.next()) {
       result.events++;
       hasCalls ||= event.kind === 'call';
+      const id = dequeuedBy(event);
+      if (id) result.queued.push(id);
     }
     if (stream.kind === 'thread' ? reader.size > 0 : stream.kind === 'init' && hasCalls) result.required.push(stream);
     result.microseconds = Math.max(result.microseconds, reader.time);

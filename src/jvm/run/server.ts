@@ -7,6 +7,9 @@ import { NO_POSITION } from '../recording/slots.ts';
 import type { Items } from '../recording/values.ts';
 import { receive, send, type Answer } from './protocol.ts';
 
+/** The JVM asks for the ids of the queued references as if they were this stream. */
+const QUEUED_IDS = -1;
+
 /** Serves a recording to one replaying JVM, which never opens the file itself. */
 export class RecordingServer {
   readonly #recording: Recording;
@@ -75,6 +78,10 @@ export class RecordingServer {
   }
 
   #sendNext(pipe: Duplex, stream: number): void {
+    if (stream === QUEUED_IDS) {
+      const ids = Buffer.from(BigInt64Array.from(this.#survey.queued).sort().buffer);
+      return send(pipe, [ids.length], ids);
+    }
     const { container, finalPositions } = this.#recording;
     const pieces = this.#opened.get(stream) ?? container.pieces(stream, this.#survey.sizes.get(stream) ?? 0);
     this.#opened.set(stream, pieces);

@@ -21,7 +21,7 @@ final class Deadlocks {
       StringBuilder report = new StringBuilder();
       for (Runner runner : Runner.all()) {
         for (long id : ids) {
-          if (id != idOf(runner.thread)) continue;
+          if (id != Links.threadId(runner.thread)) continue;
           report
               .append(Verdict.quote(runner.thread))
               .append(describeWait(runner.thread))
@@ -60,7 +60,8 @@ final class Deadlocks {
   static String describeWait(Thread thread) {
     try {
       Class<?> bean = Management.type(BEAN);
-      Object info = bean.getMethod("getThreadInfo", long.class).invoke(threadBean(), idOf(thread));
+      Object info =
+          bean.getMethod("getThreadInfo", long.class).invoke(threadBean(), Links.threadId(thread));
       Object lock = info == null ? null : call(INFO, info, "getLockName");
       if (lock != null) {
         Object owner = call(INFO, info, "getLockOwnerName");
@@ -70,11 +71,6 @@ final class Deadlocks {
       // The state alone will do.
     }
     return thread.getState() == Thread.State.RUNNABLE ? " is running" : " is blocked";
-  }
-
-  @SuppressWarnings("deprecation") // JDK 17 has no threadId.
-  private static long idOf(Thread thread) {
-    return thread.getId();
   }
 
   private static Object threadBean() throws ReflectiveOperationException {

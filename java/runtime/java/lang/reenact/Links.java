@@ -101,6 +101,10 @@ final class Links {
 
   static native void setThreadLocals(Thread thread, Object map);
 
+  static native long threadId(Thread thread);
+
+  static native void setThreadId(Thread thread, long id);
+
   static native void setThreadName(Thread thread, String name);
 
   static native Thread[] allThreads();

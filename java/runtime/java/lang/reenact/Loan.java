@@ -1,15 +1,11 @@
 package java.lang.reenact;
 
-import static java.lang.reenact.Memory.UNSAFE;
-
 /**
  * Lets a replayed thread run a class initialiser as the thread that ran it in the recording: under
  * its name, its id and its thread-local variables. Loans nest, and a lender may be a borrower
  * itself.
  */
 final class Loan {
-  private static final long ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
-
   private final Runner borrower;
   private final Runner lender;
   private final Identity before;
@@ -22,7 +18,7 @@ final class Loan {
 
     Identity(Thread thread) {
       name = thread.getName();
-      id = UNSAFE.getLong(thread, ID);
+      id = Links.threadId(thread);
       locals = Links.threadLocals(thread);
     }
 
@@ -30,7 +26,7 @@ final class Loan {
       Links.setThreadName(thread, name);
       Links.setThreadLocals(thread, locals);
       // The JVM knows a virtual thread's monitors by its id.
-      if (!Links.isVirtual(thread)) UNSAFE.putLong(thread, ID, id);
+      if (!Links.isVirtual(thread)) Links.setThreadId(thread, id);
     }
   }
 

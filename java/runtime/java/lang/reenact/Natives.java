@@ -33,7 +33,8 @@ public final class Natives {
     return name != null
         || Session.replaysRuntime1
             && (input.startsWith("ManagementFactoryHelper$")
-                || input.startsWith("VirtualThreadScheduler"));
+                || input.startsWith("VirtualThreadScheduler")
+                || input.equals("HotSpotDiagnostic.getVMOption"));
   }
 
   private static void note(String name) {

@@ -7,7 +7,6 @@ import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
-import java.util.HashMap;
 
 /**
  * Replays what the collector did to references. A reference that a recorded thread makes gets an
@@ -63,35 +62,13 @@ public final class References {
     }
   }
 
-  /**
-   * The references of the replay by id. One that the program has dropped cannot matter any more.
-   */
-  private static final class Known {
-    private static final HashMap<Long, WeakReference<Reference<?>>> BY_ID = new HashMap<>();
-    private static int sweepAt = 1 << 12;
-
-    static synchronized void add(long id, Reference<?> reference) {
-      BY_ID.put(id, new WeakReference<>(reference));
-      if (BY_ID.size() < sweepAt) return;
-      for (var entries = BY_ID.values().iterator(); entries.hasNext(); ) {
-        if (entries.next().refersTo(null)) entries.remove();
-      }
-      sweepAt = Math.max(sweepAt, 2 * BY_ID.size());
-    }
-
-    static synchronized Reference<?> get(long id) {
-      WeakReference<Reference<?>> known = BY_ID.get(id);
-      return known == null ? null : known.get();
-    }
-  }
-
   static long idOf(Reference<?> reference) {
     return UNSAFE.getLong(reference, Fields.of(reference).id) & ~SEEN_CLEARED;
   }
 
   /** Returns null for one that this replay did not make. The track must be paused. */
   static Reference<?> byId(long id) {
-    return Known.get(id);
+    return KnownReferences.get(id);
   }
 
   /** Ends every constructor of a reference. */
@@ -140,7 +117,7 @@ public final class References {
     if (Session.isReplaying()) {
       UNSAFE.putReference(reference, fields.pin, referent);
       track.pause();
-      Known.add(id, reference);
+      KnownReferences.add(id, reference);
       track.resume();
     }
     return true;
@@ -214,7 +191,7 @@ public final class References {
   private static Reference<?> dequeue(long id) {
     Regions.pause();
     clear(id);
-    Reference<?> reference = byId(id);
+    Reference<?> reference = KnownReferences.dequeue(id);
     Regions.resume();
     return reference;
   }

@@ -59,6 +59,7 @@ final class Replay {
       throw new InternalError(e);
     }
     locateCode();
+    KnownReferences.start();
 
     ReplayedTrack track = new ReplayedTrack(Kind.THREAD, "main");
     track.follow(Format.MAIN_STREAM);

@@ -25,6 +25,7 @@ final class Structures {
   /** The only classes that a recording can make a replay instantiate. */
   private static final Set<String> PLAIN_CLASSES =
       Set.of(
+          "com.sun.management.VMOption",
           "java.lang.StackTraceElement",
           "java.lang.management.LockInfo",
           "java.lang.management.MemoryUsage",
@@ -50,7 +51,7 @@ final class Structures {
       // Without a port, its place holds the scope of an IPv6 address, as a number below NO_PORT.
       address(out, address, NO_PORT - (address instanceof Inet6Address v6 ? v6.getScopeId() : 0));
     } else if (value instanceof Thread thread) {
-      out.value(Threads.describe(thread));
+      out.value(ThreadNames.describe(thread));
     } else if (value instanceof Enum<?> constant) {
       out.value(constant.name());
     } else if (value instanceof int[] || value instanceof long[]) {
@@ -69,10 +70,10 @@ final class Structures {
   }
 
   static Object fromText(String text, Class<?> type) {
-    if (type == Thread.class) return Threads.find(text);
-    if (type != Thread.State.class) return text;
-    for (Thread.State state : Thread.State.values()) {
-      if (state.name().equals(text)) return state;
+    if (type == Thread.class) return ThreadNames.find(text);
+    if (!type.isEnum()) return text;
+    for (Object constant : type.getEnumConstants()) {
+      if (((Enum<?>) constant).name().equals(text)) return constant;
     }
     return text;
   }

@@ -83,29 +83,10 @@ public final class Threads {
     Links.setTrack(Thread.currentThread(), null);
   }
 
-  /** How a list of threads names one: by its stream, or 0 if it has none, and by its name. */
-  static String describe(Thread thread) {
-    return streamOf(thread) + " " + thread.getName();
-  }
-
   static int streamOf(Thread thread) {
     Track track = Links.track(thread);
     while (track != null && track.outer != null) track = track.outer;
     return track == null || track.kind != Kind.THREAD ? 0 : track.stream;
-  }
-
-  /**
-   * The JVM's own threads differ at replay, so one that is missing gets a stand-in that never
-   * starts.
-   */
-  static Thread find(String description) {
-    String name = description.substring(description.indexOf(' ') + 1);
-    Thread namesake = null;
-    for (Thread thread : Links.allThreads()) {
-      if (describe(thread).equals(description)) return thread;
-      if (thread.getName().equals(name) && description.startsWith("0 ")) namesake = thread;
-    }
-    return namesake != null ? namesake : Watchdog.newThread(name, null);
   }
 
   /** Stands in for {@code System.getProperty} where the scheduler of virtual threads is set up. */
