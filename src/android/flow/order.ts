@@ -6,6 +6,14 @@ import type { Node } from './ir.ts';
 /** For each frame on the way to some steps, the nodes in it that are those steps or call toward them. */
 export type Lineage = Map<Frame, Node[]>;
 
+/** The frames that one frame runs, and the shortest chains of calls to those that have been asked for. */
+interface Calls {
+  frames: Set<Frame>;
+  chains: Map<Frame, Step[]>;
+}
+
+const callsByRoot = new WeakMap<Frame, Calls>();
+
 export function lineageOf(steps: Iterable<Step>, within?: ReadonlySet<Frame>): Lineage {
   const lineage: Lineage = new Map();
   const pending = new Set(steps);
@@ -53,18 +61,33 @@ export function framesFrom(root: Frame, follows?: (call: Step) => boolean): Set<
   return frames;
 }
 
+/** All the frames that `root` runs. This and `pathTo` keep their answers, so solving must be over. */
+export function allFramesFrom(root: Frame): ReadonlySet<Frame> {
+  return callsFrom(root).frames;
+}
+
 /** The shortest chain of calls from `root` to `target`, ending with `target`. Empty if there is none. */
 export function pathTo(root: Frame, target: Step): Step[] {
-  const next = new Map<Step, Step | undefined>([[target, undefined]]);
-  for (const step of next.keys()) {
-    if (step.frame === root) {
-      const path = [step];
-      for (let after = next.get(step); after; after = next.get(after)) path.push(after);
-      return path;
-    }
-    for (const caller of step.frame.callers) if (!next.has(caller)) next.set(caller, step);
+  const { frames, chains } = callsFrom(root);
+  if (!frames.has(target.frame)) return [];
+  if (!chains.has(target.frame)) chains.set(target.frame, chainTo(root, target.frame, frames));
+  return [...chains.get(target.frame)!, target];
+}
+
+function callsFrom(root: Frame): Calls {
+  if (!callsByRoot.has(root)) callsByRoot.set(root, { frames: framesFrom(root), chains: new Map() });
+  return callsByRoot.get(root)!;
+}
+
+function chainTo(root: Frame, target: Frame, within: ReadonlySet<Frame>): Step[] {
+  const onward = new Map<Frame, { call: Step; callee: Frame } | undefined>([[target, undefined]]);
+  for (const callee of onward.keys()) {
+    if (onward.has(root)) break;
+    for (const call of callee.callers) if (within.has(call.frame) && !onward.has(call.frame)) onward.set(call.frame, { call, callee });
   }
-  return [];
+  const chain: Step[] = [];
+  for (let link = onward.get(root); link; link = onward.get(link.callee)) chain.push(link.call);
+  return chain;
 }
 
 /** The tests that decide whether `root` gets to `target`, the nearest first. */

@@ -6,9 +6,10 @@
  */
 import { type Opcode, OPCODES } from '../../formats/dex/opcodes.ts';
 
-/** A register's constant: a number, or `STRING_BASE` plus the index of a string. */
+/** A register's constant: a number, `STRING_BASE` plus the index of a string, or `FIELD_BASE` plus that of a static field. */
 export type Constant = number | undefined;
 export const STRING_BASE: number = -(2 ** 40);
+export const FIELD_BASE: number = 2 ** 40;
 
 export interface Visitor {
   /** Called with a `const`, a `const-string`, an `sget` or an instruction that names a class. */
@@ -67,6 +68,12 @@ function argumentsAt(code: Uint16Array, offset: number, { format }: Opcode, regi
   return registers;
 }
 
+/** The registers whose values an instruction passes on, stores or returns. */
+function usedAt(code: Uint16Array, offset: number, opcode: Opcode): number[] {
+  if (opcode.family === 'invoke' || opcode.family === 'filled-new-array') return argumentsAt(code, offset, opcode, []);
+  return /^([ais]put|return)$/.test(opcode.family) ? [firstRegister(code[offset])] : [];
+}
+
 /** The switch that a method starts with, if it tests a field. R8 hoists the loads that the cases share above it. */
 export function leadingSwitch(code: Uint16Array): Switch | undefined {
   const fields: (number | undefined)[] = [];
@@ -94,8 +101,17 @@ export function staticWrites(code: Uint16Array): { offset: number; field: number
   return writes;
 }
 
-/** With `only`, the switch at that offset goes to that target alone. Exception handlers are left out. */
+/**
+ * With `only`, the switch at that offset goes to that target alone. R8 hoists a value that several cases share above the
+ * switch, so such a value counts only where this case uses it. Exception handlers are left out.
+ */
 export function visitReferences(code: Uint16Array, visitor: Visitor, only?: { offset: number; target: number }): void {
+  const hoisted = only && new Map<Constant, () => void>();
+  const load = (offset: number, opcode: Opcode, operand: number, constant: number): number => {
+    if (only && offset < only.offset) hoisted!.set(constant, () => visitor.value(offset, opcode, operand));
+    else visitor.value(offset, opcode, operand);
+    return constant;
+  };
   const visited = new Uint8Array(code.length);
   const pending = [{ start: 0, constants: [] as Constant[] }];
   const registers: number[] = [];
@@ -105,8 +121,10 @@ export function visitReferences(code: Uint16Array, visitor: Visitor, only?: { of
       visited[offset] = 1;
       const unit = code[offset];
       const opcode = OPCODES[unit & 0xff];
-      if (!opcode || opcode.family === 'return' || opcode.family === 'throw') break;
+      if (!opcode) break;
       const target = opcode.format === '32x' ? code[offset + 1] : firstRegister(unit);
+      if (hoisted?.size) for (const register of usedAt(code, offset, opcode)) hoisted.get(constants[register])?.();
+      if (opcode.family === 'return' || opcode.family === 'throw') break;
       let next = offset + opcode.size;
       switch (opcode.family) {
         case 'invoke':
@@ -119,12 +137,12 @@ export function visitReferences(code: Uint16Array, visitor: Visitor, only?: { of
           constants[target] = constants[opcode.size === 1 ? unit >> 12 : code[next - 1]];
           break;
         case 'const':
-          visitor.value(offset, opcode, (constants[target] = literalAt(code, offset, opcode)));
+          constants[target] = literalAt(code, offset, opcode);
+          load(offset, opcode, constants[target], constants[target]);
           break;
         case 'const-string': {
           const index = opcode.size === 2 ? code[offset + 1] : int(code, offset + 1);
-          visitor.value(offset, opcode, index);
-          constants[target] = STRING_BASE + index;
+          constants[target] = load(offset, opcode, index, STRING_BASE + index);
           break;
         }
         case 'goto':
@@ -140,6 +158,8 @@ export function visitReferences(code: Uint16Array, visitor: Visitor, only?: { of
           else for (const each of casesAt(code, offset)) pending.push({ start: each.target, constants: constants.slice() });
           break;
         case 'sget':
+          constants[target] = load(offset, opcode, code[offset + 1], FIELD_BASE + code[offset + 1]);
+          break;
         case 'new-instance':
         case 'const-class':
         case 'check-cast':

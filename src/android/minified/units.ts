@@ -12,7 +12,7 @@ import { ACCESS, type DexFile } from '../../formats/dex/dex-file.ts';
 import type { Opcode } from '../../formats/dex/opcodes.ts';
 import { bodyOf } from '../flow/body.ts';
 import type { Field, Method, MethodRef, Program, Type } from '../flow/program.ts';
-import { type Constant, leadingSwitch, staticWrites, STRING_BASE, type Visitor, visitReferences } from './references.ts';
+import { type Constant, FIELD_BASE, leadingSwitch, staticWrites, STRING_BASE, type Visitor, visitReferences } from './references.ts';
 
 export class Unit {
   readonly method: Method;
@@ -212,7 +212,7 @@ export class Units {
   ): Constant {
     unit.link(callee, false);
     const variant = classId && ('constant' in classId ? classId.constant : constants[registers[classId.argument]]);
-    if (variant !== undefined) {
+    if (variant !== undefined && variant < FIELD_BASE) {
       for (const method of ref.owner.methods.values())
         if (this.switching.has(method)) unit.link(this.caseOf(method, variant), true);
     }

@@ -117,7 +117,7 @@ export const actionModeStarts = once((screen: Screen) => screen.callsTo(({ name 
 
 /** Whether the same run of the callback shows a plain dialog. */
 export function opensDialog(screen: Screen, occurrence: Occurrence): boolean {
-  return screen.alongside(occurrence, plainShows(screen)).length > 0;
+  return screen.runsWith(occurrence, plainShows(screen));
 }
 
 /** The events that open the plain dialog that a listener belongs to. None if it belongs to the screen itself. */

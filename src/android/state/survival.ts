@@ -46,7 +46,9 @@ class Survival {
   /** The objects that a static field, a retained fragment or unanalysed code holds on to. */
   readonly lasting = new Set<Thing>();
   /** The steps that write to anything that outlives the screen, the saved instance state aside. */
-  readonly stores: Step[] = [];
+  readonly stores: Step[];
+  /** Those of them whose value outlives the process too. */
+  readonly storesBeyondProcess: Step[];
   private readonly screen: Screen;
   private readonly bundled = new Map<Cell, boolean>();
 
@@ -55,13 +57,16 @@ class Survival {
     const { solver } = screen.framework;
     const retained = screen.callsTo(({ name }) => name === 'setRetainInstance').flatMap((step) => objectsOf(step.receivers));
     for (const thing of [solver.statics, ...retained, ...screen.framework.supplied]) this.lasting.add(thing);
+    const stores = new Set<Step>();
     for (const thing of this.lasting) {
       for (const cell of thing.cells.values()) {
         for (const held of objectsOf(cell.things)) if (!isComponent(held.type)) this.lasting.add(held);
-        for (const step of cell.writes) this.stores.push(step);
+        for (const step of cell.writes) stores.add(step);
       }
     }
-    for (const step of screen.externalCalls) if (this.keeperWritten(step)) this.stores.push(step);
+    for (const step of screen.externalCalls) if (this.keeperWritten(step)) stores.add(step);
+    this.stores = [...stores];
+    this.storesBeyondProcess = this.stores.filter((step) => this.keeperWritten(step) !== 'memory');
   }
 
   /** Where the value of `cells` goes while the screen is left. */

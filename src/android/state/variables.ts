@@ -160,7 +160,7 @@ function isOverwrittenBefore(
 function handsOver(screen: Screen, change: Occurrence, read: Occurrence): boolean {
   const reader = read.entry.frame.receiver!;
   if (!isFragment(reader.type) || change.step.writes.some(({ owner }) => owner === reader)) return false;
-  return screen.alongside(change, [...read.entry.origins]).length > 0;
+  return screen.runsWith(change, [...read.entry.origins]);
 }
 
 /** The reads that can see what an earlier callback wrote. */
@@ -200,7 +200,7 @@ function isScratch(screen: Screen, cells: Cell[], changes: Occurrence[], reads: 
   const clears = cells.flatMap(({ writes }) => writes.filter((step) => step.external && isReset(step)));
   const fills = changes.filter(({ step }) => !isReset(step));
   return (
-    fills.every((fill) => screen.alongside(fill, clears).length > 0) &&
+    fills.every((fill) => screen.runsWith(fill, clears)) &&
     reads.every((read) => fills.some(({ entry }) => entry === read.entry))
   );
 }

@@ -56,7 +56,7 @@ function isIncidental(screen: Screen, change: Occurrence): boolean {
   if (entry.gesture === 'key') return true;
   if (isAddition(step)) return false;
   if (entry.gesture === 'touch' || entry.frame.body.method.name === 'onCreateActionMode') return true;
-  const isSubject = opensDialog(screen, change) || screen.alongside(change, actionModeStarts(screen)).length > 0;
+  const isSubject = opensDialog(screen, change) || screen.runsWith(change, actionModeStarts(screen));
   return isSubject && !makeupOf(screen, change).steps.some(({ reads }) => reads.some((cell) => step.writes.includes(cell)));
 }
 

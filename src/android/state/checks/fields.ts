@@ -46,7 +46,7 @@ function sharesCause(screen: Screen, first: Loss, second: Loss): boolean {
     return first.fate.changes[0].step === second.fate.changes[0].step;
   }
   const steps = second.fate.changes.map(({ step }) => step);
-  return first.fate.changes.some((change) => !isReset(change.step) && screen.alongside(change, steps).length > 0);
+  return first.fate.changes.some((change) => !isReset(change.step) && screen.runsWith(change, steps));
 }
 
 /** Kotlin and Java name a captured local or a delegate's field after the variable in the source. */

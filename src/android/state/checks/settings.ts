@@ -18,7 +18,7 @@ function isPutBack(screen: Screen, change: Occurrence, calls: Step[]): boolean {
   const values = starts.map(({ step }) => step.frame.step(step.node.inputs[1]));
   const { cells } = sliceBack([...values, ...tests], { within: (step) => screen.runsIn(step, STARTUP) });
   const fieldWrites = [...cells].flatMap(({ writes }) => writes.filter(({ external }) => !external));
-  return screen.alongside(change, fieldWrites).length > 0;
+  return screen.runsWith(change, fieldWrites);
 }
 
 function draftOf(screen: Screen, setting: string, changes: Occurrence[]): Draft {

@@ -28,6 +28,8 @@ interface Handling {
   read?: TracePoint;
 }
 
+const MAX_WRITES = 100;
+
 /** Dagger and Hilt generate a factory for each class that they can inject. */
 const isInjected = (type: Type): boolean =>
   type.is('android.app.Application') || type.program.type(`${type.name}_Factory`).definition !== undefined;
@@ -46,6 +48,7 @@ function writeOf(screen: Screen, field: Field, cells: Cell[]): Handling['write']
   const changes = screen
     .occurrences(writes, ['event'])
     .filter(({ step }) => !isReset(step) && !isLazyInitialisation(step) && step.frame.body.method.name !== '<init>')
+    .slice(0, MAX_WRITES)
     .filter((change) => ownPath(screen, change).length > 0 && !isStoredToo(screen, change) && !fillsCache(change, cells));
   if (changes.length === 0) return undefined;
   const isInput = field.type !== 'boolean' && changes.some((change) => isEntered(screen, change, cells));

@@ -15,7 +15,7 @@ function asksIfNeeded({ screen, variable, changes }: Evidence, test: Step): bool
     return true;
   if (variable.cells.some((cell) => cells.has(cell))) return true;
   const flags = [...cells].flatMap(({ writes }) => writes);
-  if (changes.some((change) => screen.alongside(change, flags).length > 0)) return true;
+  if (changes.some((change) => screen.runsWith(change, flags))) return true;
   // A mode that the change depends on as well.
   return changes.some(({ entry, step }) => {
     const tests = testsBefore(entry.frame, step);
@@ -66,7 +66,7 @@ function exitBeforeSave({ screen }: Evidence, save: Transfer): Verdict {
   );
   const exit = screen
     .occurrences(exits, ['event'])
-    .find((each) => screen.alongside(each, screen.copiesOf(save.step)).length === 0);
+    .find((each) => !screen.runsWith(each, screen.copiesOf(save.step)));
   if (!exit) return undefined;
   const reason = `${callbackOf(save)} saves it, but ${placeOf(exit.step)} ends the process without that callback.`;
   const points = [point(screen, 'exit', exit.step, 'The app ends its own process')];

@@ -40,8 +40,8 @@ function followsOtherState(screen: Screen, cell: Cell, change: Occurrence): bool
   const { cells } = makeupOf(screen, change);
   const showsVariable = variablesOf(screen).some((variable) => cells.has(variable.cells[0]));
   if (showsVariable && cell.writes.some((step) => screen.runsIn(step, STARTUP))) return true;
-  if (isRestored || (isGuarded && screen.alongside(change, survivalOf(screen).stores).length > 0)) return true;
-  return screen.alongside(change, sourceWrites).length > 0;
+  if (isRestored || (isGuarded && screen.runsWith(change, survivalOf(screen).stores))) return true;
+  return screen.runsWith(change, sourceWrites);
 }
 
 /** What a new instance sets a property from. */
@@ -100,7 +100,7 @@ function lossOf(screen: Screen, view: Thing, property: string, cell: Cell): View
       !(screen.runsAtStart(change.step) && property !== 'children') &&
       !isWrittenThrough(screen, change, [cell], restores) &&
       !followsOtherState(screen, cell, change) &&
-      screen.alongside(change, lostWrites).length === 0,
+      !screen.runsWith(change, lostWrites),
   );
   return changes.length > 0 ? { cell, property, changes, severity: severityOf(screen, cell, property, changes) } : undefined;
 }
@@ -155,7 +155,7 @@ export function checkViews(screen: Screen): Draft[] {
   const groups: ViewLoss[][] = [];
   for (const loss of losses.sort((a, b) => rank(a) - rank(b))) {
     const steps = loss.changes.map(({ step }) => step);
-    const group = groups.find(([first]) => first.changes.some((change) => screen.alongside(change, steps).length > 0));
+    const group = groups.find(([first]) => first.changes.some((change) => screen.runsWith(change, steps)));
     if (group) group.push(loss);
     else groups.push([loss]);
   }

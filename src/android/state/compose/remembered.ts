@@ -37,7 +37,7 @@ function handsOn(screen: Screen, change: Occurrence, remembered: ReadonlySet<Thi
   const leaves = (step: Step): boolean =>
     step.callees.length > 0 || step.writes.some(({ owner }) => isComposeState(owner.type) && !remembered.has(owner));
   const stores = survivalOf(screen).stores.filter(({ writes }) => !writes.some(({ owner }) => remembered.has(owner)));
-  return screen.alongside(change, [...stores, ...calls.filter(leaves)]).length > 0;
+  return screen.runsWith(change, [...stores, ...calls.filter(leaves)]);
 }
 
 /** The writes by which a new composition takes a value from elsewhere: as the first value, or in an effect. */

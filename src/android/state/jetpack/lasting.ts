@@ -7,7 +7,7 @@ import { runsBeforeKill } from '../../platform/lifecycle.ts';
 import { isAddition, isReset, makeupOf } from '../changes.ts';
 import { isFixed, valueTypeOf } from '../compose/values.ts';
 import type { Severity } from '../finding.ts';
-import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
+import { type Occurrence, once, type Screen, STARTUP } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
 import { type Variable, variableOf } from '../variables.ts';
 import { isBackedByHandle } from './saved-state.ts';
@@ -20,8 +20,7 @@ export interface LastingLoss {
 
 /** Whether the same event writes to something that outlives the process. */
 export function isStoredToo(screen: Screen, change: Occurrence): boolean {
-  const survival = survivalOf(screen);
-  return screen.alongside(change, survival.stores).some((step) => survival.keeperWritten(step) !== 'memory');
+  return screen.runsWith(change, survivalOf(screen).storesBeyondProcess);
 }
 
 /** Whether a new process fills the cells from somewhere, as opposed to giving them a fixed first value. */
@@ -43,10 +42,7 @@ function isSaved(screen: Screen, { cells }: Variable): boolean {
 }
 
 /** A coroutine or a task may store the value through a library that has lost its name. */
-function startsWork(screen: Screen, change: Occurrence): boolean {
-  const starts = screen.externalCalls.filter(({ callees }) => callees.length > 0);
-  return screen.alongside(change, starts).length > 0;
-}
+const workStarts = once((screen: Screen) => screen.externalCalls.filter(({ callees }) => callees.length > 0));
 
 /** `if (!map.containsKey(key)) map.put(key, …)`, in any of its spellings. */
 export function fillsCache({ entry, step }: Occurrence, cells: readonly Cell[]): boolean {
@@ -69,7 +65,7 @@ function lossOf(screen: Screen, variable: Variable): LastingLoss | undefined {
   const isReloaded = isLoaded(screen, cells);
   const changes = variable.changes
     .filter((change) => screen.isImmediate(change) && !isReset(change.step) && !fillsCache(change, cells))
-    .filter((change) => !isStoredToo(screen, change) && !(isReloaded && startsWork(screen, change)));
+    .filter((change) => !isStoredToo(screen, change) && !(isReloaded && screen.runsWith(change, workStarts(screen))));
   if (changes.length === 0) return undefined;
   const entered = changes.filter((change) => isEntered(screen, change, cells));
   if (entered.length === 0) return { variable, changes, severity: 'note' };

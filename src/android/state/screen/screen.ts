@@ -2,7 +2,7 @@
 import type { Activity } from '../../app/model.ts';
 import type { Frame, Step } from '../../flow/heap.ts';
 import type { Block, Body } from '../../flow/ir.ts';
-import { companionTest, framesFrom, type Lineage, lineageOf } from '../../flow/order.ts';
+import { allFramesFrom, companionTest, framesFrom, type Lineage, lineageOf } from '../../flow/order.ts';
 import type { MethodRef } from '../../flow/program.ts';
 import { ACTIVITY } from '../../platform/classes.ts';
 import { configurationRestarts, type Phase, rotationRestarts } from '../../platform/lifecycle.ts';
@@ -29,7 +29,6 @@ export class Screen {
   /** Every call to unanalysed code. */
   readonly externalCalls: Step[] = [];
   private readonly entriesByFrame = new Map<Frame, Entry[]>();
-  private readonly framesByEntry = new Map<Entry, Set<Frame>>();
   private readonly immediateFrames = new Map<Entry, Set<Frame>>();
   private readonly framesByBody = new Map<Body, Frame[]>();
   private readonly callsByMethod = new Map<MethodRef, Step[]>();
@@ -46,7 +45,6 @@ export class Screen {
     this.framework.solver.solve();
     this.entries = this.framework.callbacks.entries;
     for (const entry of this.entries) {
-      this.framesByEntry.set(entry, framesFrom(entry.frame));
       for (const frame of this.framesOf(entry)) append(this.entriesByFrame, frame, entry);
     }
     for (const [frame, entries] of this.entriesByFrame) {
@@ -73,7 +71,7 @@ export class Screen {
   }
 
   framesOf(entry: Entry): ReadonlySet<Frame> {
-    return this.framesByEntry.get(entry)!;
+    return allFramesFrom(entry.frame);
   }
 
   entriesOf(step: Step): readonly Entry[] {
@@ -112,18 +110,26 @@ export class Screen {
   }
 
   /** Those of `others` that one run of the callback can take along with the step. */
-  alongside({ entry, step }: Occurrence, others: readonly Step[]): Step[] {
-    if (others.length === 0) return [];
+  alongside(occurrence: Occurrence, others: readonly Step[]): Step[] {
+    return others.length === 0 ? [] : others.filter(this.companionTest(occurrence));
+  }
+
+  /** Whether one run of the callback can take one of `others` along with the step. */
+  runsWith(occurrence: Occurrence, others: readonly Step[]): boolean {
+    return others.length > 0 && others.some(this.companionTest(occurrence));
+  }
+
+  private companionTest({ entry, step }: Occurrence): (other: Step) => boolean {
     if (!this.companionTests.has(entry)) this.companionTests.set(entry, new Map());
     const tests = this.companionTests.get(entry)!;
     if (!tests.has(step)) tests.set(step, companionTest(step, this.framesOf(entry)));
-    return others.filter(tests.get(step)!);
+    return tests.get(step)!;
   }
 
   /** Whether the callback also closes the screen, which leaves nothing to lose. */
   closesScreen(occurrence: Occurrence): boolean {
     this.finishes ??= this.callsTo(({ name, owner }) => /^(finish|recreate$|onBackPressed$)/.test(name) && owner.is(ACTIVITY));
-    return this.alongside(occurrence, this.finishes).length > 0;
+    return this.runsWith(occurrence, this.finishes);
   }
 }
 
