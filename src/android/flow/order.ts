@@ -83,7 +83,8 @@ function chainTo(root: Frame, target: Frame, within: ReadonlySet<Frame>): Step[]
   const onward = new Map<Frame, { call: Step; callee: Frame } | undefined>([[target, undefined]]);
   for (const callee of onward.keys()) {
     if (onward.has(root)) break;
-    for (const call of callee.callers) if (within.has(call.frame) && !onward.has(call.frame)) onward.set(call.frame, { call, callee });
+    for (const call of callee.callers)
+      if (within.has(call.frame) && !onward.has(call.frame)) onward.set(call.frame, { call, callee });
   }
   const chain: Step[] = [];
   for (let link = onward.get(root); link; link = onward.get(link.callee)) chain.push(link.call);

@@ -14,7 +14,7 @@
 import { ACCESS } from '../../formats/dex/dex-file.ts';
 import { bodyOf } from './body.ts';
 import { type Cell, CONTENTS, Frame, NOTHING, numbersOf, objectsOf, type Step, Thing, type Things } from './heap.ts';
-import type { Block, Node, NodeOf } from './ir.ts';
+import type { Block, Body, Node, NodeOf } from './ir.ts';
 import { isPrimitive } from './names.ts';
 import type { Field, Method, MethodRef, Program, Type } from './program.ts';
 
@@ -92,6 +92,13 @@ export class Solver {
   enter(method: Method, receiver: Thing | undefined, args: Things[]): Frame | undefined {
     const frame = this.newFrame(method, receiver);
     if (frame) this.pass(frame, args);
+    return frame;
+  }
+
+  /** A new frame for code that a model has made up, with a value for each parameter. */
+  enterBody(body: Body, args: Things[]): Frame {
+    const frame = this.addFrame(body, undefined);
+    body.parameters.forEach(({ id }, index) => (frame.values[id] = args[index]));
     return frame;
   }
 
@@ -181,8 +188,12 @@ export class Solver {
       this.failures.set(method, body);
       return undefined;
     }
+    return this.addFrame(body, receiver);
+  }
+
+  private addFrame(body: Body, receiver: Thing | undefined): Frame {
     const frame = new Frame(body, receiver);
-    if (receiver && !(method.access & ACCESS.static)) frame.values[0] = [receiver];
+    if (receiver && !(body.method.access & ACCESS.static)) frame.values[0] = [receiver];
     this.frames.push(frame);
     this.pending.add(frame);
     return frame;

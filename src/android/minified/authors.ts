@@ -17,7 +17,7 @@
 import type { Resources } from '../app/model.ts';
 import { packageName } from '../flow/names.ts';
 import type { Method, Type } from '../flow/program.ts';
-import { COMPOSER, COMPOSER_IMPL, VIEW_MODEL } from '../platform/jetpack.ts';
+import { COMPOSER, COMPOSER_IMPL, CONTINUATION, VIEW_MODEL } from '../platform/jetpack.ts';
 import { type Landmarks, takesComposer } from './landmarks.ts';
 import { isAppResource } from './resources.ts';
 import { isStatic, type Unit, type Units } from './units.ts';
@@ -158,9 +158,8 @@ export class Authors {
     const { method } = unit;
     if (user.makes.includes(unit) || isStatic(method)) return true;
     if (this.units.isMerged(method.owner)) return false;
-    return (
-      method.name === '<init>' || user.method.owner === method.owner || (!this.units.isOptimised && !this.units.isCallback(unit))
-    );
+    if (method.name === '<init>' || user.method.owner === method.owner) return true;
+    return (!this.units.isOptimised || takesComposer(method, this.clues.landmarks)) && !this.units.isCallback(unit);
   }
 
   /** A lambda or a listener, or the static field that holds one, as opposed to a library's class that only the app makes. */
@@ -175,12 +174,20 @@ export class Authors {
     );
     for (const [unit, distance] of distances) {
       for (const used of unit.uses) {
-        const isComposable = isStatic(used.method) && takesComposer(used.method, this.clues.landmarks);
-        if (this.decided.has(used) || isComposable || distance === MAX_DISTANCE) continue;
+        if (this.decided.has(used) || distance === MAX_DISTANCE) continue;
+        if (isStatic(used.method) && (takesComposer(used.method, this.clues.landmarks) || this.buildsCoroutine(used))) continue;
         this.decided.set(used, 'other');
         distances.set(used, distance + 1);
       }
     }
+  }
+
+  /** `launch` and its kin make a continuation that is no compiled lambda. Analysed, they would mix up all their callers. */
+  private buildsCoroutine({ classes }: Unit): boolean {
+    const compiled = this.clues.landmarks.get(CONTINUATION);
+    if (!compiled || classes.some(({ ancestors }) => ancestors.has(compiled))) return false;
+    const continuation = [...compiled.ancestors].find(({ isInterface, definition }) => isInterface && definition);
+    return classes.some((type) => !type.isAbstract && type.ancestors.has(continuation!));
   }
 
   private settlePackages(): void {

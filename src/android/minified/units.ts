@@ -12,7 +12,15 @@ import { ACCESS, type DexFile } from '../../formats/dex/dex-file.ts';
 import type { Opcode } from '../../formats/dex/opcodes.ts';
 import { bodyOf } from '../flow/body.ts';
 import type { Field, Method, MethodRef, Program, Type } from '../flow/program.ts';
-import { type Constant, FIELD_BASE, leadingSwitch, staticWrites, STRING_BASE, type Visitor, visitReferences } from './references.ts';
+import {
+  type Constant,
+  FIELD_BASE,
+  leadingSwitch,
+  staticWrites,
+  STRING_BASE,
+  type Visitor,
+  visitReferences,
+} from './references.ts';
 
 export class Unit {
   readonly method: Method;

@@ -13,6 +13,7 @@ export const UNIT = 'kotlin.Unit';
 export const COMPOSER = 'androidx.compose.runtime.Composer';
 export const COMPOSER_IMPL = 'androidx.compose.runtime.ComposerImpl';
 export const TEXT_FIELD_VALUE = 'androidx.compose.ui.text.input.TextFieldValue';
+export const TEXT_FIELD_STATE = 'androidx.compose.foundation.text.input.TextFieldState';
 export const ACTIVITY_RESULT = 'androidx.activity.result.ActivityResult';
 
 /** What the common contracts of the activity-result API give to their callbacks. */
@@ -36,7 +37,7 @@ export const isComposer = (typeName: string): boolean => typeName === COMPOSER |
 
 export const isComposable = (method: MethodRef): boolean => method.parameters.some(isComposer);
 
-const STATE_TYPES = [...Object.values(COMPOSE_STATES), STATE];
+const STATE_TYPES = [...Object.values(COMPOSE_STATES), STATE, TEXT_FIELD_STATE];
 const OBSERVABLE_TYPES = [...STATE_TYPES, LIVE_DATA, STATE_FLOW, STATE_FLOW_IMPL, 'android.arch.lifecycle.LiveData'];
 
 export const isComposeState = (type: Type): boolean => type.isAny(STATE_TYPES);

@@ -61,6 +61,14 @@ const APIS: StoreApi[] = [
     writes: /^(edit|updateData)/,
     reads: /^(getData|get)$/,
   },
+  // The settings that the system keeps for an app.
+  {
+    store: 'preferences',
+    classes:
+      /^(android\.(content\.pm\.Package|app\.(admin\.DevicePolicy|Locale))Manager|androidx\.appcompat\.app\.AppCompatDelegate)$/,
+    writes: /^set(ComponentEnabledSetting|ApplicationLocales|\w+(Disabled|Enabled|Required|Hidden|Blocked))$/,
+    reads: /^(get(ComponentEnabledSetting|ApplicationLocales)|(get|is)\w+(Disabled|Required|Hidden|Blocked))$/,
+  },
   {
     store: 'file',
     classes:

@@ -77,8 +77,9 @@ function isWorthListing({ severity, status }: ScanFinding): boolean {
 
 /** From the strictest. */
 const MATCHES: ((known: BaselineEntry, found: BaselineEntry) => boolean | undefined)[] = [
-  (known, found) => known.id === found.id && (known.shape === found.shape || (known.state === found.state && !found.minified)),
-  (known, found) => known.shape === found.shape && (known.minified || found.minified),
+  (known, found) => known.id === found.id && known.shape === found.shape,
+  (known, found) => known.shape === found.shape && (known.minified || found.minified || known.state === found.state),
+  (known, found) => known.id === found.id && !found.minified && (!known.minified || known.state === found.state),
 ];
 
 /** Marks the findings that the baseline knows of, and lists its stale entries. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { InputError, messageOf } from '../../base/errors.ts';
 import type { App } from '../app/model.ts';
 import type { Method } from '../flow/program.ts';
+import { ACTIVITY } from '../platform/classes.ts';
 import { checkCompose } from './checks/compose.ts';
 import { checkDialogs } from './checks/dialogs.ts';
 import { checkFields } from './checks/fields.ts';
@@ -31,6 +32,7 @@ const CHECKS: Check[] = [
   checkViewModels,
 ];
 const MAX_TRIGGERS = 8;
+const NO_CLASS = 'the launcher has no code in these files, so the app is packed or a split is missing';
 
 const rankOf = ({ severity }: Pick<Finding, 'severity'>): number => SEVERITIES.indexOf(severity);
 
@@ -60,6 +62,8 @@ export function analyse(app: App): Analysis {
   const report = (screen: string, draft: Draft): void => addDraft(findings, screen, nameless?.restate(draft) ?? draft);
   for (const activity of app.manifest.activities) {
     const type = code.classNamed(activity.name);
+    if (!type.definition && activity.launcher !== undefined && !type.is(ACTIVITY))
+      incomplete.set(`${type.name}.onCreate`, NO_CLASS);
     if (!code.isAnalysed(type)) continue;
     try {
       const screen = new Screen(code, activity);

@@ -2,10 +2,12 @@
 import { guardsOf, requiresZero } from '../flow/control.ts';
 import { type Cell, objectsOf, type Step, type Thing } from '../flow/heap.ts';
 import { uncast } from '../flow/ir.ts';
+import { isPrimitive } from '../flow/names.ts';
 import { pathTo } from '../flow/order.ts';
 import { sliceBack } from '../flow/slice.ts';
 import { isDialogOrBuilder, isFragment, isPopup, VIEW } from '../platform/classes.ts';
 import { REPLAYED_GESTURES } from '../platform/events.ts';
+import { CONTINUATION } from '../platform/jetpack.ts';
 import { accessOf } from '../platform/storage.ts';
 import { inputViewOf } from '../platform/views.ts';
 import { ownPath } from './draft.ts';
@@ -25,6 +27,8 @@ const MAX_CHANGES_PER_CELL = 16;
 const MAX_CHANGES = 48;
 const ROW_CALLBACKS = /^(get(Child|Group|DropDown)?View|newView|onCreateViewHolder|onCreateDialogView)$/;
 const RANDOM = /Random\S*\.next|\.Math\.random$/;
+export const BOXING: RegExp = /^(valueOf|\w+Value)$/;
+const CLOCKS = /^(currentTimeMillis|uptimeMillis|elapsedRealtime|nanoTime|getEventTime)$/;
 const ADDS = /^(add|put|append|push|offer|insert|lineTo|quadTo)/;
 const CLEARS = /^(clear|reset|removeAll)/;
 
@@ -32,14 +36,29 @@ export const makeupOf = once(({ entry, step }: Occurrence, screen): Makeup => {
   const frames = screen.framesOf(entry);
   // The receiver of a library call is the box that is written to, and no part of the value.
   const values = step.external && !step.isStatic ? step.node.inputs.slice(1).map((input) => step.frame.step(input)) : [step];
-  // A Compose handler often wraps its argument in an event object, or a coroutine captures it.
+  // A coroutine captures a handler's argument, and a Compose handler often wraps it in an event object.
   const isWrapper = ({ owner: { origin } }: Cell): boolean => origin !== undefined && frames.has(origin.frame);
-  const through = entry.isComposed ? isWrapper : undefined;
+  const through = (cell: Cell): boolean => isWrapper(cell) && (entry.isComposed || cell.owner.type.is(CONTINUATION));
   const { steps, cells } = sliceBack(values, { within: ({ frame }) => frames.has(frame), through });
   const isArgument = ({ frame, node }: Step): boolean => frame === entry.frame && node.kind === 'parameter' && node.operand > 0;
   const isEntered = ({ owner, key }: Cell): boolean => owner.type.is(VIEW) && inputViewOf(owner.type)?.property === key;
   return { steps: [...steps], cells, isInput: [...steps].some(isArgument) || [...cells].some(isEntered) };
 });
+
+/** Whether a write takes the handler's argument through nothing but arithmetic and coroutines. */
+export function copiesInput(screen: Screen, change: Occurrence): boolean {
+  const { steps, isInput } = makeupOf(screen, change);
+  const isPlain = ({ external, callees }: Step): boolean =>
+    !external ||
+    callees.length > 0 ||
+    BOXING.test(external.name) ||
+    (isPrimitive(external.returns) && external.parameters.every(isPrimitive));
+  return isInput && steps.every(isPlain);
+}
+
+export function readsClock(screen: Screen, change: Occurrence): boolean {
+  return makeupOf(screen, change).steps.some(({ external }) => CLOCKS.test(external?.name ?? ''));
+}
 
 /** Whether a step writes null, zero or false, or empties a collection. */
 export function isReset({ node, external }: Step): boolean {

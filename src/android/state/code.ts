@@ -1,6 +1,7 @@
 /** An app's code: which classes are its own, which are analysed, and where a step lies in the source. */
 import { ACCESS, openDex } from '../../formats/dex/dex-file.ts';
 import type { Frame as MappedFrame, Mapping } from '../../formats/mapping/mapping.ts';
+import { sourceLinesOf } from '../../formats/mapping/smap.ts';
 import type { App } from '../app/model.ts';
 import { type Cell, fieldOf, type Frame, type Thing } from '../flow/heap.ts';
 import { isRenamed, javaName, outerName, packageName } from '../flow/names.ts';
@@ -103,13 +104,6 @@ export class AppCode {
     return (isOnlyRead ? cell.reads : cell.writes).some(({ frame }) => this.owns(frame));
   }
 
-  /** The name of the first local variable of some type that starts after an instruction. */
-  localAfter(method: Method, offset: number, isWanted: (descriptor: string) => boolean): string | undefined {
-    const { dex } = method.owner.definition!;
-    const local = method.code!.locals().find((each) => each.offset > offset && isWanted(dex.type(each.type)));
-    return local && dex.string(local.name);
-  }
-
   /** The analysed classes that can be instances of `type`. */
   implementationsOf(type: Type): Type[] {
     if (!type.isAbstract) return [type];
@@ -138,7 +132,16 @@ export class AppCode {
     const inlined = own.find((frame) => !isAccessor(frame)) ?? own.at(-1);
     const file = this.sourceFileOf(inlined ? this.program.type(inlined.class) : owner);
     if (inlined) return { class: inlined.class, method: inlined.method, descriptor, offset, file, line: inlined.line };
-    return { class: owner.name, method: name, descriptor, offset, file, line: file ? line : undefined };
+    const place = { class: owner.name, method: name, descriptor, offset };
+    return { ...place, file, line: file ? line : undefined, ...this.writtenAt(owner, line) };
+  }
+
+  /** Kotlin gives inlined code lines of its own making. This is the nearest real one in the app's files. */
+  private writtenAt({ definition }: Type, line: number | undefined): Pick<CodeLocation, 'file' | 'line'> {
+    const sourceMap = definition!.dex.sourceMap(definition!.index);
+    const lines = sourceMap && line ? sourceLinesOf(sourceMap, line) : [];
+    const own = lines.find((each) => this.authorOfName(each.class) === 'own');
+    return own ? { file: own.file, line: own.line } : {};
   }
 
   /** Minifiers put a placeholder in the place of the file's name. */

@@ -24,7 +24,7 @@ import {
 } from '../platform/classes.ts';
 import { isObservable } from '../platform/jetpack.ts';
 import { inputViewOf } from '../platform/views.ts';
-import { dialogOpeners, isInManagedDialog, isReset, opensDialog, userChanges } from './changes.ts';
+import { dialogOpeners, isInManagedDialog, isReset, makeupOf, opensDialog, userChanges } from './changes.ts';
 import { isComposing } from './compose/lambdas.ts';
 import type { Entry } from './screen/entry.ts';
 import { type Occurrence, once, type Screen, STARTUP } from './screen/screen.ts';
@@ -156,11 +156,9 @@ function isOverwrittenBefore(
   );
 }
 
-/** Whether an event leaves a value outside a fragment that it opens, for the fragment to read as it is created. */
+/** Whether an event leaves a value in or outside a fragment that it opens, for the fragment to read as it is created. */
 function handsOver(screen: Screen, change: Occurrence, read: Occurrence): boolean {
-  const reader = read.entry.frame.receiver!;
-  if (!isFragment(reader.type) || change.step.writes.some(({ owner }) => owner === reader)) return false;
-  return screen.runsWith(change, [...read.entry.origins]);
+  return isFragment(read.entry.frame.receiver!.type) && screen.runsWith(change, [...read.entry.origins]);
 }
 
 /** The reads that can see what an earlier callback wrote. */
@@ -170,9 +168,18 @@ function exposedReads(screen: Screen, cells: Cell[], changes: Occurrence[]): Occ
     ...root.writes,
     ...cells.flatMap(({ writes }) => writes.filter((step) => step.external && isReset(step))),
   ]);
-  const isDialogLocal = changes.every((change) => dialogOpeners(screen, change.entry).length > 0 || opensDialog(screen, change));
+  const isCounted = (change: Occurrence): boolean => isPrimitive(fieldOf(root)!.type) && makeupOf(screen, change).cells.has(root);
+  const isDialogLocal = changes.every(
+    (change) => !isCounted(change) && (dialogOpeners(screen, change.entry).length > 0 || opensDialog(screen, change)),
+  );
+  // A composable runs again, as for the next destination, and then finds what has changed outside the composition.
+  const isRecomposed = ({ entry }: Occurrence): boolean =>
+    entry.isComposed === true && survivalOf(screen).lasting.has(root.owner);
   const isLater = (read: Occurrence): boolean =>
-    read.entry.phase !== 'create' || !screen.isImmediate(read) || changes.some((change) => handsOver(screen, change, read));
+    read.entry.phase !== 'create' ||
+    isRecomposed(read) ||
+    !screen.isImmediate(read) ||
+    changes.some((change) => handsOver(screen, change, read));
   return screen.occurrences(root.reads, ['event', 'pause', 'stop', 'save', 'retain', 'destroy', ...STARTUP]).filter((read) => {
     if (!isLater(read)) return false;
     if (read.entry.phase === 'create' || read.entry.phase === 'destroy') return !isDominatedBy(read.step, overwrites);
@@ -200,8 +207,7 @@ function isScratch(screen: Screen, cells: Cell[], changes: Occurrence[], reads: 
   const clears = cells.flatMap(({ writes }) => writes.filter((step) => step.external && isReset(step)));
   const fills = changes.filter(({ step }) => !isReset(step));
   return (
-    fills.every((fill) => screen.runsWith(fill, clears)) &&
-    reads.every((read) => fills.some(({ entry }) => entry === read.entry))
+    fills.every((fill) => screen.runsWith(fill, clears)) && reads.every((read) => fills.some(({ entry }) => entry === read.entry))
   );
 }
 
@@ -210,10 +216,16 @@ function isEffect({ node, external, frame }: Step): boolean {
   return node.kind === 'if' || node.kind === 'switch' || (node.kind === 'return' && frame.callers.every((call) => call.external));
 }
 
-/** A fragment is made again by its empty constructor, so what an event sets in a new one is a change too. */
+/** A fragment is made again by its empty constructor, so what an event gives to a new one is a change too. */
 function changesOf(screen: Screen, cells: Cell[]): Occurrence[] {
-  const isBirth = ({ frame }: Step): boolean => frame.body.method.name === '<init>' && frame.receiver === cells[0].owner;
-  return userChanges(screen, cells).filter(({ step }) => !isBirth(step));
+  const [{ owner }] = cells;
+  const isBirth = ({ frame }: Step): boolean => frame.body.method.name === '<init>' && frame.receiver === owner;
+  const isGiven = ({ node }: Step): boolean =>
+    isFragment(owner.type) &&
+    node.kind === 'put' &&
+    node.inputs[0].kind === 'parameter' &&
+    screen.callsTo(({ name }) => name === 'setFragmentFactory').length === 0;
+  return userChanges(screen, cells).filter(({ step }) => !isBirth(step) || isGiven(step));
 }
 
 export function variableOf(screen: Screen, holder: Thing, field: Field, root: Cell): Variable | undefined {

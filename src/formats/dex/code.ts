@@ -16,6 +16,7 @@ export interface Position {
 
 export interface Local {
   offset: number;
+  register: number;
   /** Indices of a string and of a type. */
   name: number;
   type: number;
@@ -87,9 +88,9 @@ export class DexCode {
       if (step === ADVANCE_PC) offset += cursor.uleb();
       else if (step === ADVANCE_LINE) line += cursor.sleb();
       else if (step < FIRST_SPECIAL) {
-        const [, name, type] = cursor.list(DEBUG_OPERANDS[step], () => cursor.uleb());
+        const [register, name, type] = cursor.list(DEBUG_OPERANDS[step], () => cursor.uleb());
         // Only the start of a local has these operands. Each is an index plus one, or zero for none.
-        if (name > 0 && type > 0) locals.push({ offset, name: name - 1, type: type - 1 });
+        if (name > 0 && type > 0) locals.push({ offset, register, name: name - 1, type: type - 1 });
       } else {
         line += LINE_BASE + ((step - FIRST_SPECIAL) % LINE_RANGE);
         offset += Math.floor((step - FIRST_SPECIAL) / LINE_RANGE);

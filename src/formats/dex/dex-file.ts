@@ -45,6 +45,12 @@ export interface LambdaSite {
   handleKind: number;
 }
 
+/** An encoded value: an integer or an index. */
+interface Constant {
+  type: number;
+  value: number;
+}
+
 interface Table {
   name: string;
   count: number;
@@ -58,6 +64,7 @@ const CONTAINER_VERSION = 41;
 const HEADER_SIZE = 0x70;
 const ENDIAN_CONSTANT = 0x12345678;
 const NO_INDEX = 0xffffffff;
+const SOURCE_MAP = 'Ldalvik/annotation/SourceDebugExtension;';
 const MAP_TYPES = { callSite: 0x7, methodHandle: 0x8 } as const;
 const VALUE = { int: 0x04, methodType: 0x15, methodHandle: 0x16, string: 0x17, array: 0x1c, annotation: 0x1d } as const;
 
@@ -208,6 +215,21 @@ export class DexFile {
     };
   }
 
+  /** The source map of a class, which a debug build keeps as an annotation. */
+  sourceMap(classIndex: number): string | undefined {
+    const directory = this.item(this.classes, classIndex, 20).u32();
+    const setOffset = directory === 0 ? 0 : this.file.at(directory).u32();
+    if (setOffset === 0) return undefined;
+    const set = this.file.at(setOffset);
+    // Each annotation starts with a byte for its visibility.
+    const annotations = set.list(set.u32(), () => this.file.at(set.u32() + 1));
+    const annotation = annotations.find((each) => this.type(each.uleb()) === SOURCE_MAP);
+    if (annotation?.uleb() !== 1) return undefined;
+    annotation.uleb();
+    const { type, value } = readValue(annotation);
+    return type === VALUE.string ? this.string(value) : undefined;
+  }
+
   code(offset: number): DexCode {
     return new DexCode(this.file.at(offset));
   }
@@ -246,18 +268,20 @@ export class DexFile {
     return this.definitions[typeIndex] === 0 ? undefined : this.definitions[typeIndex] - 1;
   }
 
-  /** An encoded array of constants. A value is an integer or an index. */
-  private values(offset: number): { type: number; value: number }[] {
+  /** An encoded array of constants. */
+  private values(offset: number): Constant[] {
     if (offset === 0) return [];
     const cursor = this.file.at(offset);
-    return cursor.list(cursor.uleb(), () => {
-      const header = cursor.u8();
-      const type = header & 0x1f;
-      if (type === VALUE.array || type === VALUE.annotation) throw cursor.damaged('a constant is not a plain value');
-      // Null and booleans have no bytes of their own.
-      const size = type > VALUE.annotation ? 0 : (header >> 5) + 1;
-      const value = cursor.list(size, () => cursor.u8()).reduceRight((sum, byte) => (sum << 8) | byte, 0);
-      return { type, value: type === VALUE.int ? (value << (32 - size * 8)) >> (32 - size * 8) : value >>> 0 };
-    });
+    return cursor.list(cursor.uleb(), () => readValue(cursor));
   }
+}
+
+function readValue(cursor: Cursor): Constant {
+  const header = cursor.u8();
+  const type = header & 0x1f;
+  if (type === VALUE.array || type === VALUE.annotation) throw cursor.damaged('a constant is not a plain value');
+  // Null and booleans have no bytes of their own.
+  const size = type > VALUE.annotation ? 0 : (header >> 5) + 1;
+  const value = cursor.list(size, () => cursor.u8()).reduceRight((sum, byte) => (sum << 8) | byte, 0);
+  return { type, value: type === VALUE.int ? (value << (32 - size * 8)) >> (32 - size * 8) : value >>> 0 };
 }

@@ -7,6 +7,7 @@ import { buildApk } from '../../support/apk.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import type { Files } from '../../support/files.ts';
 import { edit, findingsOf, fixture, sectionsOf } from './apps.ts';
+import { withFixes } from './jetpack.ts';
 
 const TIME_OUT = 900_000;
 const DEBUG = { jetpack: 'compose' } as const;
@@ -19,20 +20,35 @@ const summaries = (findings: Finding[]) =>
     .sort()
     .join('\n');
 
+/** R8 takes a minute for each build, so only debug builds have the idioms. */
+const sources = (): Files => ({ ...fixture('compose'), ...fixture('compose-idioms') });
+const on = (activity: string, findings: Finding[]) => findings.filter(({ screens }) => screens[0].endsWith(`.${activity}`));
+const isFixed = ({ state }: Finding) => state.kind === 'compose' || state.name.includes('.ListModel.');
+
+/** The declaration that each fix replaces, where that is not a plain variable's. */
+const DECLARATIONS: Record<string, RegExp> = {
+  'Form.street': /remember \{ Form\(\) \}/,
+  'Unhandled: remembered String near "City"': /remember \{ mutableStateOf\(""\) \}/,
+};
+
 async function fixedSources(): Promise<Files> {
-  const files = fixture('compose');
-  for (const finding of remembered(await findingsOf(files, DEBUG))) {
-    const [holder, variable] = finding.state.name.split('.');
-    const declaration = holder === 'Form' ? /remember \{ Form\(\) \}/ : new RegExp(`va[lr] ${variable} (by|=) .*`);
+  const files = sources();
+  const findings = (await findingsOf(files, DEBUG)).filter(isFixed);
+  for (const finding of remembered(findings)) {
+    const { name } = finding.state;
+    const declaration = DECLARATIONS[name] ?? new RegExp(`va[lr] ${name.split('.')[1]} (by|=) .*`);
     const fix = sectionsOf(finding)['In place of the remember'].replace('/* its first value */', 'saved');
     const { file } = finding.location;
     edit(files, file!, '@Composable', declaration.exec(String(files[file!]))![0], fix);
   }
-  return files;
+  return withFixes(
+    files,
+    findings.filter(({ state }) => state.kind === 'field'),
+  );
 }
 
 test('reports remembered state that the user changes, and none that comes back', { timeout: TIME_OUT }, async () => {
-  const findings = await findingsOf(fixture('compose'), DEBUG);
+  const findings = on('MainActivity', await findingsOf(sources(), DEBUG));
   expect(summaries(findings)).toMatchInlineSnapshot(`
     "error Basket.apples (config-change,process-death)
       What the user has added or counted with "One more" is lost (Basket.apples).
@@ -57,19 +73,57 @@ test('reports remembered state that the user changes, and none that comes back',
     warning Editor.confirming (config-change,process-death)
       An open dialog, menu or section near "Discard the note?" is lost (Editor.confirming)."
   `);
-  expect(new Set(findings.flatMap(({ screens }) => screens))).toEqual(new Set(['com.example.modern.MainActivity']));
+  expect(on('KeptActivity', await findingsOf(sources(), DEBUG))).toEqual([]);
   const title = findings.find(({ state }) => state.name === 'Editor.title')!;
   expect(title.location).toMatchObject({ file: 'Lost.kt', line: 36 });
   expect(title.triggers[0].gestures).toMatchObject([{ kind: 'text', widget: { text: 'Title' } }]);
 });
 
+test('everyday idioms are reported when they lose state, and only then', { timeout: TIME_OUT }, async () => {
+  const findings = on('IdiomsActivity', await findingsOf(sources(), DEBUG));
+  expect(summaries(findings)).toMatchInlineSnapshot(`
+    "error Sketch.points (config-change,process-death)
+      What the user has added or counted is lost (Sketch.points).
+    error Sketch.taps (config-change,process-death)
+      What the user has added or counted is lost (Sketch.taps).
+    error Unhandled.remark (config-change,process-death)
+      The text that the user types is lost (Unhandled.remark).
+    error Unhandled: remembered String near "City" (config-change,process-death)
+      The text that the user types in "City" is lost.
+    error com.example.modern.ListModel.filter (process-death)
+      The user's change to ListModel.filter is lost.
+    error com.example.modern.ListModel.query (process-death)
+      The user's change to ListModel.query is lost.
+    error com.example.modern.ListModel.tags (process-death)
+      The user's change to ListModel.tags is lost.
+    error com.example.modern.ListModel.title$delegate (process-death)
+      The user's change to ListModel.title is lost.
+    error com.example.modern.UnmanagedModel.memo$delegate (config-change,process-death)
+      The user's change to UnmanagedModel.memo is lost.
+    error com.example.modern.Visitor.name (process-death)
+      The user's change to Visitor.name is lost.
+    note com.example.modern.KeptModel.problem (process-death)
+      The user's change to KeptModel.problem is lost.
+    note com.example.modern.Player.speed (process-death)
+      The user's change to Player.speed is lost.
+    warning Renaming.renaming (config-change,process-death)
+      An open dialog, menu or section near "New name" is lost (Renaming.renaming)."
+  `);
+});
+
+test('inlined code has the line that it was written or called at', { timeout: TIME_OUT }, async () => {
+  const { trace } = (await findingsOf(sources(), DEBUG)).find(({ state }) => state.name === 'Editor.title')!;
+  const { file, line } = trace.find(({ kind }) => kind === 'restore')!.location!;
+  expect(String(sources()[file!]).split('\n')[line! - 1]).toContain('var title by remember');
+});
+
 test('each fix compiles, and removes its finding', { timeout: TIME_OUT }, async () => {
-  expect(remembered(await findingsOf(await fixedSources(), DEBUG))).toEqual([]);
+  expect((await findingsOf(await fixedSources(), DEBUG)).filter(isFixed)).toEqual([]);
 });
 
 test('the running app keeps the typed title once it is fixed', { timeout: TIME_OUT }, async () => {
-  const { id } = (await findingsOf(fixture('compose'), DEBUG)).find(({ state }) => state.name === 'Editor.title')!;
-  const [before, after] = [await buildApk(fixture('compose'), DEBUG), await buildApk(await fixedSources(), DEBUG)];
+  const { id } = (await findingsOf(sources(), DEBUG)).find(({ state }) => state.name === 'Editor.title')!;
+  const [before, after] = [await buildApk(sources(), DEBUG), await buildApk(await fixedSources(), DEBUG)];
   const { results } = await reproduce(after, { before, finding: id, seconds: 600 });
   expect(results).toMatchObject([{ verdict: 'refuted' }]);
   expect(Object.values(results[0].before)).toContain('Reenact');
@@ -91,7 +145,7 @@ test('a release build is driven through its semantics tree to the loss', { timeo
 test("R8's mapping leads to the lines of the debug build", { timeout: TIME_OUT }, async () => {
   const lines = (findings: Finding[]) => findings.map(({ location }) => `${location.file}:${location.line}`).sort();
   const mapped = await findingsOf(fixture('compose'), { ...RELEASE, mapped: true });
-  expect(lines(mapped)).toEqual(lines(await findingsOf(fixture('compose'), DEBUG)));
+  expect(lines(mapped)).toEqual(lines(on('MainActivity', await findingsOf(sources(), DEBUG))));
 });
 
 test('names minified state by its label, with ids and a baseline that outlast other names', { timeout: TIME_OUT }, async () => {

@@ -17,7 +17,7 @@ const sourceOf = (files: Files, className: string) =>
   Object.keys(files).find((path) => String(files[path]).includes(`class ${className}`))!;
 
 function fixViewModel(files: Files, finding: Finding) {
-  const [model, field] = short(finding.state.name).split('.');
+  const [model, field] = short(finding.state.name).split(/[.$]/);
   const path = sourceOf(files, model);
   const source = () => String(files[path]).slice(String(files[path]).indexOf(`class ${model}`));
   const change = (old: string, replacement: string) => edit(files, path, `class ${model}`, old, replacement);
@@ -36,8 +36,8 @@ function fixViewModel(files: Files, finding: Finding) {
   change(declaration, sections['In place of the declaration']);
   const write = sections[`In place of each ${field}.value = value`];
   if (!write) return;
-  change(`${field}.value = value`, write);
-  change('.asStateFlow()', '');
+  change(new RegExp(`${field}\\.(value = value|emit\\(value\\))`).exec(source())![0], write);
+  if (source().includes('.asStateFlow()')) change('.asStateFlow()', '');
 }
 
 /** The line of each class's onCreate in front of which it may restore, if that is not its first call to `show`. */

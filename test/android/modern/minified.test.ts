@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openApp } from '../../../src/android/app/open.ts';
 import { Thing } from '../../../src/android/flow/heap.ts';
+import { Units } from '../../../src/android/minified/units.ts';
 import { AppCode } from '../../../src/android/state/code.ts';
 import { buildApk } from '../../support/apk.ts';
 import { findingsOf, fixture } from './apps.ts';
@@ -27,5 +28,16 @@ test('tells the authors of merged code apart', { timeout: TIME_OUT }, async () =
   expect([...code.program.type('r.b').methods.values()].map(({ name }) => name)).toEqual(
     expect.arrayContaining(['onCreate', 'onCreateView', 'onSaveInstanceState']),
   );
+  app.close();
+});
+
+test('a constant above the switch of a merged method belongs to the case that uses it', { timeout: TIME_OUT }, async () => {
+  const app = openApp([await buildApk(fixture('r8'))]);
+  const { program } = new AppCode(app);
+  const units = new Units(program, [program.type('t.b')]).all;
+  expect(units.map(({ variant, resources }) => [variant, resources])).toEqual([
+    [undefined, []],
+    [1, [0x7f010000]],
+  ]);
   app.close();
 });

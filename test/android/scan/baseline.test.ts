@@ -35,6 +35,12 @@ test('a new finding is not taken for a fixed one that looks alike', () => {
   ]);
 });
 
+test('a finding is known by its id if its wording changes, and by its name if its id does', () => {
+  const known = field('com.notes.Edit.draft');
+  expect(compare([known], [{ ...field('com.notes.Edit.title', 'other'), id: known.id }])).toEqual(['baselined']);
+  expect(compare([known], [{ ...known, id: 'another' }])).toEqual(['baselined']);
+});
+
 test('minified findings are known under new names, each entry once', () => {
   const earlier = [field('com.notes.Edit.a'), field('k3.b.c', 'clear')];
   const later = [field('j7.aa.d', 'clear'), field('com.notes.Edit.b'), field('com.notes.Edit.c')];

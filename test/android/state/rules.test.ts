@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Analysis, Finding } from '../../../src/android/state/finding.ts';
-import { analyseFiles, fixture, screenOf, screensOf, summaries } from './fixture.ts';
+import { analyseFiles, fixture, LAUNCHER, screenOf, screensOf, summaries } from './fixture.ts';
 
 const RESTART = 'config-change,process-death';
 
@@ -106,6 +106,12 @@ test('everyday idioms are reported when they lose state, and only then', async (
     'Holders$LostInStatic: error lost-singleton 3 count process-death',
     `NotInput$FolderChooser: warning lost-dialog 3 lambda$onCreate$2 ${RESTART}`,
   ]);
+  expect(found.filter((summary) => summary.startsWith('Openers'))).toEqual([
+    `Openers$LostCountInDialog: error unsaved-field 3 total ${RESTART}`,
+    `Openers$LostCountInDialog: warning lost-dialog 3 lambda$onCreate$1 ${RESTART}`,
+    `Openers$LostInConstructor: error unsaved-field 3 name ${RESTART}`,
+    `Openers$LostOutputFile: error unsaved-field 3 output ${RESTART}`,
+  ]);
   expect(found.filter((summary) => summary.startsWith('Idioms'))).toEqual(
     [
       'LostChoice: warning unsaved-field 3 size',
@@ -126,4 +132,11 @@ test('everyday idioms are reported when they lose state, and only then', async (
       'LostStopwatch: warning unsaved-field 3 running',
     ].map((summary) => `Idioms$${summary} ${RESTART}`),
   );
+});
+
+test('an app whose launcher has no code is incomplete, not clean', async () => {
+  const manifest = `<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="com.example.kr">
+    <application><activity android:name=".Packed" android:exported="true">${LAUNCHER}</activity></application></manifest>`;
+  const { incomplete } = await analyseFiles({ 'AndroidManifest.xml': manifest, 'Stub.java': 'class Stub {}' });
+  expect(incomplete).toEqual([{ method: 'com.example.kr.Packed.onCreate', reason: expect.stringContaining('packed') }]);
 });

@@ -1,14 +1,15 @@
 /** Reports the Compose state that the user changes and that is only remembered. */
-import { fieldOf, type Step } from '../../flow/heap.ts';
+import { CONTENTS, fieldOf, type Step } from '../../flow/heap.ts';
 import { simpleName } from '../../flow/names.ts';
 import { labelOfComposable, labelOfHandler, labelShownBy } from '../compose/labels.ts';
 import { type Loss, lossOf, type Role } from '../compose/losses.ts';
 import { rememberedOf } from '../compose/remembered.ts';
-import { contentTypesOf } from '../compose/values.ts';
+import { itemTypeOf } from '../compose/values.ts';
 import { changeOf, type Draft, locate, point, PROCESS_DEATH, recreation } from '../draft.ts';
 import type { Severity } from '../finding.ts';
 import { composeFix } from '../fixes/compose-fix.ts';
 import { kotlinType } from '../fixes/kotlin-types.ts';
+import { localHolding, nextLocal } from '../locals.ts';
 import type { Screen } from '../screen/screen.ts';
 
 /** `near` leads to the label. */
@@ -20,36 +21,50 @@ const ROLES: Record<Role, { severity: Severity; noun: string; near: string }> = 
   status: { severity: 'warning', noun: 'A mode or message that the user turns on', near: 'with' },
 };
 
+const isStateType = (descriptor: string): boolean => /State\w*;$/.test(descriptor);
+const undelegated = (name: string | undefined): string | undefined => name?.replace(/\$delegate$/, '');
+
 /** The variable's name in the source, which a debug build keeps for a local and any unminified build for a property. */
-function variableOf(screen: Screen, { state, holder, slot }: Loss): string | undefined {
-  const { frame, node } = slot.step;
-  if (!screen.code.hasNames) return undefined;
+function variableOf(screen: Screen, { state, holder, slot }: Loss): { shown?: string; inId?: string } {
+  if (!screen.code.hasNames) return {};
   const field = holder && [...holder.cells.values()].filter(({ things }) => things.includes(state)).map(fieldOf)[0];
-  const name = field ? field.name : screen.code.localAfter(frame.body.method, node.offset, (type) => /State\w*;$/.test(type));
-  return name?.replace(/\$delegate$/, '');
+  if (field) return { shown: undelegated(field.name), inId: undelegated(field.name) };
+  const { method } = slot.step.frame.body;
+  const { node } = slot.step;
+  // `retain` returns the value. What `remember` stores merges with what it read, and either is then cast.
+  const uses = slot.retained ? node.uses : node.inputs[1].uses.flatMap((use) => (use.kind === 'merge' ? use.uses : []));
+  const cast = uses.find(({ kind }) => kind === 'cast');
+  return {
+    shown: undelegated(cast && localHolding(method, cast, isStateType)),
+    inId: undelegated(nextLocal(method, node, isStateType)),
+  };
 }
 
-function labelOf({ framework: { composition } }: Screen, { state, role, changes, slot }: Loss): string | undefined {
+function labelOf(screen: Screen, loss: Loss): string | undefined {
+  const { composition } = screen.framework;
+  const { state, role, changes, slot } = loss;
   const shown = labelShownBy(composition, state);
   const handled = changes.map((change) => labelOfHandler(composition, change)).find(Boolean);
-  return (role === 'visibility' ? (shown ?? handled) : (handled ?? shown)) ?? labelOfComposable(composition, slot.step.frame);
+  const label = role === 'visibility' ? (shown ?? handled) : (handled ?? shown);
+  // Any words of the composable help to find a state that has no name.
+  return label ?? (variableOf(screen, loss).inId ? undefined : labelOfComposable(composition, slot.step.frame));
 }
 
 function draftOf(screen: Screen, loss: Loss, label: string | undefined): Draft {
   const { role, slot, initial, changes, holder } = loss;
   const { severity, noun, near } = ROLES[role];
   const site = locate(screen, slot.step);
-  const variable = variableOf(screen, loss);
+  const { shown: variable, inId } = variableOf(screen, loss);
   const type = kotlinType(screen.code, loss.type);
   const keeper = slot.retained ? 'retain' : 'remember';
   const composable = screen.code.hasNames ? composableOf(site.class, site.method) : undefined;
   const described = `${keeper}ed ${type ?? 'state'}${label ? ` near "${label}"` : ''}`;
-  const owner = holder && variable ? simpleName(holder.type.name) : composable;
+  const owner = holder && inId ? simpleName(holder.type.name) : composable;
   const name = variable ? `${owner}.${variable}` : [owner, described].filter(Boolean).join(': ');
   const subject = type ? `This ${type}` : 'It';
   const change = changeOf(screen, changes, `${variable ?? 'The state'} changes`);
   return {
-    cause: variable ? name : [composable, role, type, label, initial].join(' '),
+    cause: inId ? `${owner}.${inId}` : [composable, role, type, label, initial].join(' '),
     rule: 'unsaved-compose-state',
     krType: 3,
     severity: slot.retained && severity === 'warning' ? 'note' : severity,
@@ -68,8 +83,9 @@ function draftOf(screen: Screen, loss: Loss, label: string | undefined): Draft {
       initial,
       type: loss.type,
       state: loss.state.type,
-      item: contentTypesOf(loss.state)[0],
+      item: itemTypeOf(loss.state),
       holder: holder?.type,
+      isDestructured: loss.state.cell(CONTENTS).reads.some(({ external }) => external?.name === 'component1'),
     }),
   };
 }

@@ -1,16 +1,14 @@
 /** Grades a lost variable by what it holds: the user's input or progress, something visible, or mere bookkeeping. */
-import type { Thing } from '../../flow/heap.ts';
+import type { Step, Thing } from '../../flow/heap.ts';
 import { isPrimitive } from '../../flow/names.ts';
 import { VIEW } from '../../platform/classes.ts';
 import { UNSAVED_PROPERTIES } from '../../platform/views.ts';
-import { actionModeStarts, isAddition, isReset, makeupOf, opensDialog } from '../changes.ts';
+import { actionModeStarts, isAddition, isReset, makeupOf, opensDialog, readsClock } from '../changes.ts';
 import type { Severity } from '../finding.ts';
 import type { Occurrence, Screen } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
 import type { Variable } from '../variables.ts';
 import type { Fate } from './field-evidence.ts';
-
-const CLOCKS = /^(currentTimeMillis|uptimeMillis|elapsedRealtime|nanoTime|getEventTime)$/;
 
 /** The views that show a variable. */
 export function viewsOf({ effects }: Variable): Thing[] {
@@ -32,9 +30,7 @@ function accumulates(screen: Screen, { cells }: Variable, change: Occurrence): b
 /** A time stamp, the progress of a gesture, or something that a timer or the lifecycle takes back by itself. */
 function isBookkeeping(screen: Screen, variable: Variable, changes: Occurrence[]): boolean {
   const { field, cells } = variable;
-  const isTimed = changes.every((change) =>
-    makeupOf(screen, change).steps.some(({ external }) => CLOCKS.test(external?.name ?? '')),
-  );
+  const isTimed = changes.every((change) => readsClock(screen, change));
   if (isTimed && isPrimitive(field.type) && !isShown(variable)) return true;
   const undoings = cells.flatMap(({ writes }) => writes).filter((step) => isReset(step) || step.external?.name === 'remove');
   const isTakenBack = screen.occurrences(undoings, ['event']).some((undoing) => !screen.isImmediate(undoing));
@@ -60,12 +56,22 @@ function isIncidental(screen: Screen, change: Occurrence): boolean {
   return isSubject && !makeupOf(screen, change).steps.some(({ reads }) => reads.some((cell) => step.writes.includes(cell)));
 }
 
+/** Whether the value is set as another app is asked for a result, which is of no use without it: the file of a photo, say. */
+function awaitsResult(screen: Screen, uses: Step[], changes: Occurrence[]): boolean {
+  const requests = screen.callsTo(
+    ({ name, owner }) => name === 'startActivityForResult' || (name === 'launch' && !owner.name.startsWith('kotlin')),
+  );
+  const isOnResult = screen.occurrences(uses, ['event']).some(({ entry }) => entry.gesture === 'activity-result');
+  return isOnResult && changes.some((change) => screen.runsWith(change, requests));
+}
+
 /** Whether the value is on its way to storage or to another screen, or is input or progress that the screen shows or acts on. */
 function holdsInput(screen: Screen, variable: Variable, changes: Occurrence[]): boolean {
   const calls = [...variable.effects].filter(({ external }) => external);
   const direct = changes.filter((change) => screen.isImmediate(change) && !isIncidental(screen, change));
   if (direct.length === 0) return false;
   if (calls.some((step) => survivalOf(screen).keeperWritten(step) || step.external!.name === 'putExtra')) return true;
+  if (awaitsResult(screen, calls, direct)) return true;
   const isEntered = direct.some((change) => makeupOf(screen, change).isInput);
   if (isShown(variable)) return isEntered || direct.some((change) => accumulates(screen, variable, change));
   return isEntered && calls.some((step) => !/^(java|kotlin)\./.test(step.external!.owner.name) && screen.runsIn(step, ['event']));

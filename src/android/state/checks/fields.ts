@@ -8,6 +8,7 @@ import { isReset } from '../changes.ts';
 import { changeOf, type Draft, placeOf, point } from '../draft.ts';
 import { SEVERITIES, type Severity, type State } from '../finding.ts';
 import { fieldFix } from '../fixes/field-fix.ts';
+import { localHolding } from '../locals.ts';
 import { once, type Screen } from '../screen/screen.ts';
 import { widgetOf } from '../screen/triggers.ts';
 import { type Variable, variablesOf } from '../variables.ts';
@@ -64,22 +65,22 @@ function fieldName({ name, type }: Field): string {
 }
 
 /** A debug build names a captured variable where its object is made. */
-function nameOf({ code }: Screen, { field, cells }: Variable): string {
+function nameOf({ field, cells }: Variable): string {
   const origin = CAPTURED.test(field.name) ? cells[0].things[0]?.origin : undefined;
   const isOfType = (descriptor: string): boolean => descriptor === descriptorOf(field.type);
-  return (origin && code.localAfter(origin.frame.body.method, origin.node.offset, isOfType)) ?? fieldName(field);
+  return (origin && localHolding(origin.frame.body.method, origin.node, isOfType)) ?? fieldName(field);
 }
 
 function draftOf(screen: Screen, group: Loss[]): Draft {
   const [{ variable, fate, severity }] = group;
   const fields = [...new Set(group.map((loss) => loss.variable.field))];
-  const names = fields.map((field) => nameOf(screen, group.find((loss) => loss.variable.field === field)!.variable));
+  const names = fields.map((field) => nameOf(group.find((loss) => loss.variable.field === field)!.variable));
   const { owner } = variable.field;
   const name = `${outerName(owner.name)}.${names[0]}`;
   const changes = fate.changes.toSorted((a, b) => Number(isReset(a.step)) - Number(isReset(b.step)));
   const change = changeOf(screen, changes, `${names[0]} changes`);
   const use = screen.code.owns(variable.use.step.frame) ? [variable.use.step] : [];
-  const others = names.length > 1 ? `, along with ${names.slice(1).join(', ')}` : '';
+  const others = [...new Set(names)].slice(1).join(', ');
   return {
     cause:
       isHelper(variable.holder) && owner.name === outerName(owner.name)
@@ -95,7 +96,7 @@ function draftOf(screen: Screen, group: Loss[]): Draft {
       views: viewsOf(variable).map((view) => widgetOf(screen, view)),
     },
     lostOn: fate.lostOn,
-    message: `The user's change to ${simpleName(outerName(owner.name))}.${names[0]} is lost${others}.`,
+    message: `The user's change to ${simpleName(outerName(owner.name))}.${names[0]} is lost${others && `, along with ${others}`}.`,
     reason: fate.reason,
     ...change,
     trace: [...change.trace, ...use.map((step) => point(screen, 'use', step, `${placeOf(step)} uses it later`)), ...fate.points],

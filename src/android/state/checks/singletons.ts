@@ -35,7 +35,7 @@ const isInjected = (type: Type): boolean =>
   type.is('android.app.Application') || type.program.type(`${type.name}_Factory`).definition !== undefined;
 
 /** The static fields, and the objects that only a process has one of. Data belongs to the field that holds it. */
-function holdersOf(screen: Screen): Thing[] {
+export function singletonsOf(screen: Screen): Thing[] {
   const { solver, supplied } = screen.framework;
   const instances = [...solver.statics.cells.values()].filter((cell) => fieldOf(cell)?.type === fieldOf(cell)?.owner.name);
   const singletons = instances.flatMap(({ things }) => things).filter(({ origin, type }) => origin && !type.is('java.lang.Enum'));
@@ -79,7 +79,7 @@ export class Singletons {
 
   /** What a screen loses of its own changes. Notes what it shares with other screens, too. */
   check(screen: Screen): Draft[] {
-    const holders = holdersOf(screen);
+    const holders = singletonsOf(screen);
     for (const root of holders.flatMap(({ cells }) => [...cells.values()])) this.note(screen, root);
     const losses = holders.flatMap((holder) => lastingLosses(screen, holder));
     return losses

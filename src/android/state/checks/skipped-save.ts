@@ -64,9 +64,7 @@ function exitBeforeSave({ screen }: Evidence, save: Transfer): Verdict {
   const exits = screen.callsTo(({ owner, name }) =>
     /^(java\.lang\.System\.exit|android\.os\.Process\.killProcess)$/.test(`${owner.name}.${name}`),
   );
-  const exit = screen
-    .occurrences(exits, ['event'])
-    .find((each) => !screen.runsWith(each, screen.copiesOf(save.step)));
+  const exit = screen.occurrences(exits, ['event']).find((each) => !screen.runsWith(each, screen.copiesOf(save.step)));
   if (!exit) return undefined;
   const reason = `${callbackOf(save)} saves it, but ${placeOf(exit.step)} ends the process without that callback.`;
   const points = [point(screen, 'exit', exit.step, 'The app ends its own process')];

@@ -25,10 +25,17 @@ import type { AppCode } from '../code.ts';
 import type { GestureKind } from '../finding.ts';
 import { type Callbacks, overridesOf } from '../screen/callbacks.ts';
 import type { Entry } from '../screen/entry.ts';
+import { boundStates, gestureOfComponent, setterBody } from './bindings.ts';
 import { isComposing, isInvoke, signatureOf } from './lambdas.ts';
 
 /** Functions whose lambdas look like handlers, and that the user does not set off. */
 const NOT_FOR_EVENTS = /^(SideEffect|onSizeChanged|onGloballyPositioned|onPlaced|onFocusChanged|animate\w+)(-\w+)?(\$default)?$/;
+
+/** The functions that `pointerInput` runs. */
+const DETECTORS: [RegExp, GestureKind][] = [
+  [/^detectTapGestures/, 'click'],
+  [/^detect\w*DragGestures/, 'touch'],
+];
 
 /** The gesture behind a handler, by the class of its parameter. */
 const GESTURES: Record<string, GestureKind | undefined> = {
@@ -48,7 +55,7 @@ export interface Slot {
 
 export class Composition {
   readonly slots = new Map<Thing, Slot>();
-  /** The lambdas that run as content or as handlers. */
+  /** The lambdas that run as content or as handlers, and the states that components set by themselves. */
   readonly entries = new Map<Thing, Entry>();
   private readonly code: AppCode;
   private readonly solver: Solver;
@@ -82,11 +89,12 @@ export class Composition {
       return returns === 'void' && parameters.length === 1 && isComposing(step.frame) ? NOTHING : undefined;
     const hasKey = parameters.includes('int');
     const given = parameters.flatMap((type, index) => (type !== OBJECT || hasKey ? objectsOf(step.argument(index)) : NOTHING));
-    for (const thing of given) this.adopt(step, thing, NOT_FOR_EVENTS.test(name));
+    for (const thing of given) this.adopt(step, thing, name);
     const contents = given.filter((thing) => this.entries.get(thing)?.phase === 'create');
     if (contents.length > 0 && (name === '<init>' || (step.isStatic && returns !== 'void')))
       return this.wrap(step, returns, contents);
     if (!isComposable(method)) return undefined;
+    for (const state of boundStates(step, method)) this.bind(step, state, gestureOfComponent(method));
     if (/^retain(Impl)?(\$default)?$/.test(name)) return this.retain(step, given);
     const hasCallback = given.some((thing) => !this.runs(thing) && overridesOf(this.code, thing.type).length > 0);
     if (returns === 'void' && !hasCallback) return NOTHING;
@@ -95,10 +103,20 @@ export class Composition {
 
   /** Takes over a lambda that is stored in a library's object, which is what is left of a call that R8 has inlined. */
   store(step: Step, things: Things): void {
-    if (this.isPresent) for (const thing of things) this.adopt(step, thing, false);
+    if (this.isPresent) for (const thing of things) this.adopt(step, thing);
   }
 
-  private adopt(step: Step, lambda: Thing, isAutomatic: boolean): void {
+  private bind(step: Step, state: Thing, gesture: GestureKind): void {
+    this.solver.read(step, state.cell(CONTENTS));
+    if (this.entries.has(state)) return;
+    const frame = this.solver.enterBody(setterBody(step, state), [[state], this.solver.unknown]);
+    const entry: Entry = { frame, phase: 'event', gesture, origins: new Set([step]), sources: new Set(), isComposed: true };
+    this.callbacks.entries.push(entry);
+    this.entries.set(state, entry);
+  }
+
+  /** `taker` is the function that the lambda is passed to. */
+  private adopt(step: Step, lambda: Thing, taker: string = ''): void {
     this.entries.get(lambda)?.origins.add(step);
     if (lambda.opaque || this.entries.has(lambda) || lambda.type.is(CONTINUATION)) return;
     const invoke = overridesOf(this.code, lambda.type).find(({ method }) => isInvoke(method))?.method;
@@ -107,9 +125,10 @@ export class Composition {
     if (!signature) return void this.waiting.add(lambda);
     this.waiting.delete(lambda);
     const isContent = signature.parameters.some(({ name }) => isComposer(name));
-    const isHandler = signature.returnsUnit && lambda.origin !== undefined && isComposing(lambda.origin.frame);
+    const detected = DETECTORS.find(([detector]) => detector.test(taker))?.[1];
+    const isHandler = signature.returnsUnit && lambda.origin !== undefined && (detected || isComposing(lambda.origin.frame));
     if ((!isContent && !isHandler) || !this.code.analyses(invoke, lambda)) return;
-    const gesture = isContent || isAutomatic ? undefined : this.gestureOf(signature.parameters[0]);
+    const gesture = isContent || NOT_FOR_EVENTS.test(taker) ? undefined : (detected ?? this.gestureOf(signature.parameters[0]));
     const entry = this.callbacks.enter(invoke, lambda, isContent ? 'create' : gesture ? 'event' : 'other', gesture);
     if (!entry) return;
     entry.origins.add(step);

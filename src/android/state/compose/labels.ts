@@ -81,7 +81,7 @@ class Labels {
     return undefined;
   }
 
-  private ofCall(call: Step, seen: Set<Frame>): string | undefined {
+  ofCall(call: Step, seen: Set<Frame>): string | undefined {
     const inputs = call.node.inputs.map((_, index) => call.input(index));
     const literals = inputs.flatMap((things, index) =>
       things.length === 1 || call.node.inputs[index].kind === 'merge' ? stringsOf(things) : [],
@@ -109,6 +109,7 @@ export function labelOfHandler(composition: Composition, { entry, step }: Occurr
   const lambdas = [...new Set(pathTo(entry.frame, step).map(({ frame }) => frame.receiver))];
   const find = (withIcons: boolean): string | undefined => {
     const labels = new Labels(composition, withIcons);
+    if (!entry.frame.receiver) return labels.ofCall([...entry.origins][0], new Set());
     return lambdas.reduce<string | undefined>((found, lambda) => found ?? labels.ofHandler(lambda), undefined);
   };
   return entry.gesture === 'click' ? find(true) : (find(false) ?? find(true));

@@ -1,9 +1,9 @@
 /** Finds the states that a screen remembers, and the user's changes to them that a new composition does not get back. */
 import { type Cell, CONTENTS, objectsOf, type Step, type Thing } from '../../flow/heap.ts';
-import { isPrimitive } from '../../flow/names.ts';
 import { sliceBack, sliceForward } from '../../flow/slice.ts';
-import { CONTINUATION, isComposer, isComposeState } from '../../platform/jetpack.ts';
-import { makeupOf } from '../changes.ts';
+import { CONTINUATION, isComposer, isComposeState, isObservable, isViewModel } from '../../platform/jetpack.ts';
+import { BOXING, copiesInput } from '../changes.ts';
+import type { Entry } from '../screen/entry.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
 import type { Slot } from './composition.ts';
@@ -19,14 +19,13 @@ export interface Remembered {
   changes: Occurrence[];
 }
 
-const BOXING = /^(valueOf|\w+Value)$/;
-
 /** The states of a plain holder class are those that its constructor makes. The others it was only given. */
 function statesIn(thing: Thing): Thing[] {
-  if (isComposeState(thing.type)) return [thing];
+  if (isObservable(thing.type)) return [thing];
+  if (isViewModel(thing.type)) return [];
   const held = [...thing.cells.values()].flatMap(({ things }) => objectsOf(things));
   return held.filter(
-    ({ type, origin }) => isComposeState(type) && origin?.frame.receiver === thing && origin.frame.body.method.name === '<init>',
+    ({ type, origin }) => isObservable(type) && origin?.frame.receiver === thing && origin.frame.body.method.name === '<init>',
   );
 }
 
@@ -64,6 +63,7 @@ function usesOf(screen: Screen, state: Thing, within: (step: Step) => boolean): 
 
 /** A counter that only restarts an effect, as for a retry, holds nothing of the user's. */
 function matters(screen: Screen, state: Thing): boolean {
+  if (screen.framework.composition.entries.has(state)) return true;
   return usesOf(screen, state, () => true).some(({ node, external }) => {
     if (!external) return node.kind === 'if' || node.kind === 'switch';
     return !BOXING.test(external.name) || external.returns === 'java.lang.String' || isComposeState(external.owner);
@@ -75,15 +75,15 @@ function isStoredByEffect(screen: Screen, state: Thing): boolean {
   return usesOf(screen, state, (step) => screen.runsIn(step, STARTUP)).some((step) => survival.keeperWritten(step));
 }
 
-/** Whether a write takes the handler's argument through nothing but arithmetic and coroutines. */
-function copiesInput(screen: Screen, change: Occurrence): boolean {
-  const { steps, isInput } = makeupOf(screen, change);
-  const isPlain = ({ external, callees }: Step): boolean =>
-    !external ||
-    callees.length > 0 ||
-    BOXING.test(external.name) ||
-    (isPrimitive(external.returns) && external.parameters.every(isPrimitive));
-  return isInput && steps.every(isPlain);
+/** A slider has a second handler, for when the user lets go. These are its reads of the state. */
+function endsOfSlide(screen: Screen, state: Thing, { entry }: Occurrence): Occurrence[] {
+  if (entry.gesture !== 'slide') return [];
+  const reads = screen.occurrences(state.cell(CONTENTS).reads, ['event']);
+  // Where R8 has inlined the slider, its handlers go into the fields of one object.
+  const componentsOf = ({ origins }: Entry): (Step | Thing)[] =>
+    [...origins].flatMap((origin): readonly (Step | Thing)[] => (origin.node.kind === 'put' ? origin.input(1) : [origin]));
+  const sliders = componentsOf(entry);
+  return reads.filter((read) => componentsOf(read.entry).some((component) => sliders.includes(component)));
 }
 
 function changesOf(screen: Screen, state: Thing, remembered: ReadonlySet<Thing>): Occurrence[] {
@@ -95,12 +95,20 @@ function changesOf(screen: Screen, state: Thing, remembered: ReadonlySet<Thing>)
   );
   if (changes.length === 0 || !matters(screen, state)) return [];
   if (loadsOf(screen, state).length === 0) return changes;
-  return isStoredByEffect(screen, state) ? [] : changes.filter((change) => !handsOn(screen, change, remembered));
+  if (isStoredByEffect(screen, state)) return [];
+  return changes.filter(
+    (change) => ![change, ...endsOfSlide(screen, state, change)].some((each) => handsOn(screen, each, remembered)),
+  );
 }
 
 export function rememberedOf(screen: Screen): Remembered[] {
-  const kept = [...screen.framework.composition.slots].flatMap(([thing, slot]) =>
-    statesIn(thing).map((state) => ({ state, slot, holder: state === thing ? undefined : thing })),
+  const { composition, solver, supplied } = screen.framework;
+  // To remember a singleton, or what a ViewModel holds, does not shorten its life.
+  const shared = new Set(
+    [solver.statics, ...supplied].flatMap(({ cells }) => [...cells.values()].flatMap(({ things }) => things)),
+  );
+  const kept = [...composition.slots].flatMap(([thing, slot]) =>
+    (shared.has(thing) ? [] : statesIn(thing)).map((state) => ({ state, slot, holder: state === thing ? undefined : thing })),
   );
   const remembered = new Set(kept.map(({ state }) => state));
   return kept

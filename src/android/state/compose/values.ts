@@ -3,8 +3,9 @@ import { CONTENTS, type Step, type Thing } from '../../flow/heap.ts';
 import { type Node, uncast } from '../../flow/ir.ts';
 import { isPrimitive, OBJECT } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
-import { isComposable } from '../../platform/jetpack.ts';
+import { isComposable, TEXT_FIELD_STATE } from '../../platform/jetpack.ts';
 import { literal } from '../fixes/snippets.ts';
+import { isPlainValue } from '../screen/library-calls.ts';
 
 const BOXES: Record<string, string | undefined> = { int: 'Integer', long: 'Long', float: 'Float', double: 'Double' };
 
@@ -29,19 +30,31 @@ function unboxed(node: Node): Node {
   return value.kind === 'call' && value.operand.method.name === 'valueOf' ? value.inputs[0] : value;
 }
 
-export function contentTypesOf(state: Thing): Type[] {
+function contentTypesOf(state: Thing): Type[] {
   const objects = state
     .cell(CONTENTS)
     .things.filter(({ constant, type }) => typeof constant !== 'number' && !isPrimitive(type.name));
   return objects.map(({ type }) => type);
 }
 
+/** The classes that calls give for the values written to a state. */
+function givenTypesOf(state: Thing): string[] {
+  const values = state.cell(CONTENTS).writes.flatMap(writtenValues);
+  return values.map(({ node }) => (node.kind === 'call' ? node.operand.method.returns : OBJECT));
+}
+
+/** The class of a list's items. */
+export function itemTypeOf(list: Thing): Type | undefined {
+  const plain = givenTypesOf(list).find((name) => isPlainValue(name) && !isPrimitive(name));
+  return contentTypesOf(list)[0] ?? (plain === undefined ? undefined : list.type.program.type(plain));
+}
+
 /** The class of a state's values, from what is written to it and from what its readers cast to. */
 export function valueTypeOf(state: Thing): Type | undefined {
   const { program } = state.type;
-  if (state.type.is('java.util.List') || state.type.is('java.util.Map')) return state.type;
-  const { reads, writes } = state.cell(CONTENTS);
-  const given = writes.flatMap(writtenValues).map(({ node }) => (node.kind === 'call' ? node.operand.method.returns : OBJECT));
+  if (state.type.isAny(['java.util.List', 'java.util.Map', TEXT_FIELD_STATE])) return state.type;
+  const { reads } = state.cell(CONTENTS);
+  const given = givenTypesOf(state);
   const returned = reads.map(({ external }) => external?.returns ?? OBJECT).filter((type) => BOXES[type]);
   const casts = reads.flatMap(({ node }) => node.uses.flatMap((use) => (use.kind === 'cast' ? [use.operand.name] : [])));
   const names = [

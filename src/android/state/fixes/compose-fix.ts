@@ -1,10 +1,10 @@
 /** Writes the fix for a remembered state, for its own variable and type. */
 import { isPrimitive, simpleName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
-import { COMPOSE_STATES, TEXT_FIELD_VALUE } from '../../platform/jetpack.ts';
+import { COMPOSE_STATES, TEXT_FIELD_STATE, TEXT_FIELD_VALUE } from '../../platform/jetpack.ts';
 import type { AppCode } from '../code.ts';
 import type { Fix } from '../finding.ts';
-import { FIRST_VALUE, kotlinType } from './kotlin-types.ts';
+import { FIRST_VALUE, kotlinType, LIST_SAVER } from './kotlin-types.ts';
 
 const BUNDLED = [
   'java.io.Serializable',
@@ -26,11 +26,13 @@ export interface ComposeVariable {
   /** For a list, the class of its items. */
   item: Type | undefined;
   holder: Type | undefined;
+  /** As in `val (value, setValue) = …`, which leaves only the call to replace. */
+  isDestructured: boolean;
 }
 
 export function composeFix(
   code: AppCode,
-  { variable = 'state', initial = FIRST_VALUE, type, state, item, holder }: ComposeVariable,
+  { variable = 'state', initial = FIRST_VALUE, type, state, item, holder, isDestructured }: ComposeVariable,
 ): Fix {
   const fix = (summary: string, line: string): Fix => ({
     summary,
@@ -46,11 +48,11 @@ export function composeFix(
       `rememberSaveable(saver = ${saver}) { ${name}() }`,
     );
   }
+  if (state.is(TEXT_FIELD_STATE)) return fix('Use rememberTextFieldState.', `val ${variable} = rememberTextFieldState()`);
   if (state.is('java.util.List')) {
-    const saver = 'listSaver(save = { it.toList() }, restore = { it.toMutableStateList() })';
     return fix(
       'Use rememberSaveable, with a saver for the items.',
-      `val ${variable} = rememberSaveable(saver = ${saver}) { mutableStateListOf<${kotlinType(code, item) ?? 'Item'}>() }`,
+      `val ${variable} = rememberSaveable(saver = ${LIST_SAVER}) { mutableStateListOf<${kotlinType(code, item) ?? 'Item'}>() }`,
     );
   }
   if (state.is('java.util.Map')) return { summary: 'Use rememberSaveable, with a mapSaver for the entries.', language: 'kotlin' };
@@ -65,6 +67,6 @@ export function composeFix(
       : ' A Bundle must be able to hold the value: make it Parcelable, pass a stateSaver, or keep its id.';
   return fix(
     `Use rememberSaveable.${advice}`,
-    `var ${variable} by rememberSaveable${saver} { ${factory ?? 'mutableStateOf'}${nullable}(${initial}) }`,
+    `${isDestructured ? '' : `var ${variable} by `}rememberSaveable${saver} { ${factory ?? 'mutableStateOf'}${nullable}(${initial}) }`,
   );
 }

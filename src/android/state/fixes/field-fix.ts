@@ -3,7 +3,7 @@ import { ACCESS } from '../../../formats/dex/dex-file.ts';
 import { CONTENTS, objectsOf, type Thing } from '../../flow/heap.ts';
 import { isPrimitive, simpleName } from '../../flow/names.ts';
 import type { Field, Type } from '../../flow/program.ts';
-import { ACTIVITY } from '../../platform/classes.ts';
+import { ACTIVITY, isFragment } from '../../platform/classes.ts';
 import type { Fate } from '../checks/field-evidence.ts';
 import type { Fix } from '../finding.ts';
 import type { Screen } from '../screen/screen.ts';
@@ -125,6 +125,10 @@ export function fieldFix(screen: Screen, holder: Thing, fields: Field[], fate: F
   const { rule, save, restore, lostOn, exit } = fate;
   const names = namesOf(fields);
   const home = takesBundle(owner) ? owner : holder.type;
+  if (isFragment(holder.type) && !holder.type.methods.has('<init>()V')) {
+    const summary = `Pass ${names} in the fragment's arguments. The system makes it again with an empty constructor, which it lacks.`;
+    return { summary, language };
+  }
   if (rule === 'mismatched-key') return matchingRead(language, fields[0], save!, restore!);
   if (lostOn.includes('back')) return inPreferences(language, home, fields);
   if (rule === 'saved-not-restored' && save!.keeper === 'preferences') {

@@ -5,6 +5,7 @@ import type { AppCode } from '../code.ts';
 
 const MAX_RENAMED_LENGTH = 3;
 export const FIRST_VALUE = '/* its first value */';
+export const LIST_SAVER = 'listSaver(save = { it.toList() }, restore = { it.toMutableStateList() })';
 
 /** A data class spells out its name in `toString`, where no minifier changes it. */
 function dataClassName(type: Type): string | undefined {

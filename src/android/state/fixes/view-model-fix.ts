@@ -1,11 +1,11 @@
 /** Writes the fix for a ViewModel's field, for its own type and language. */
-import { isComposeState, isObservable, LIVE_DATA } from '../../platform/jetpack.ts';
+import { isComposeState, isObservable, LIVE_DATA, TEXT_FIELD_STATE } from '../../platform/jetpack.ts';
 import { sourceName } from '../checks/fields.ts';
 import type { AppCode } from '../code.ts';
-import { literalOf, valueTypeOf } from '../compose/values.ts';
+import { itemTypeOf, literalOf, valueTypeOf } from '../compose/values.ts';
 import type { Fix } from '../finding.ts';
 import type { Variable } from '../variables.ts';
-import { FIRST_VALUE, kotlinType } from './kotlin-types.ts';
+import { FIRST_VALUE, kotlinType, LIST_SAVER } from './kotlin-types.ts';
 import { type Language, literal, statements } from './snippets.ts';
 
 function withHandle(language: Language, name: string, key: string, { field, cells }: Variable, code: AppCode): string[] {
@@ -27,6 +27,13 @@ function withHandle(language: Language, name: string, key: string, { field, cell
       `val ${name} = state.getLiveData<${typeName}>(${key}${initial ? `, ${initial}` : ''})`,
     ];
   }
+  const saveable = (saver: string, made: string): string[] => [
+    '// In place of the declaration:',
+    `val ${name} = state.saveable(${key}, saver = ${saver}) { ${made} }`,
+  ];
+  if (box?.type.is(TEXT_FIELD_STATE)) return saveable('TextFieldState.Saver', 'TextFieldState()');
+  if (box?.type.is('java.util.List'))
+    return saveable(LIST_SAVER, `mutableStateListOf<${kotlinType(code, itemTypeOf(box)) ?? 'Item'}>()`);
   if (box && isComposeState(box.type))
     return ['// In place of the declaration:', `var ${name} by state.saveable { mutableStateOf(${given}) }`];
   if (box) {

@@ -1,10 +1,10 @@
 /** Finds the user's changes to objects that outlive the activity, and that end with the process all the same. */
-import { type Cell, fieldOf, type Step, type Thing } from '../../flow/heap.ts';
+import { type Cell, fieldOf, type Step, stringsOf, type Thing } from '../../flow/heap.ts';
 import { testsBefore } from '../../flow/order.ts';
-import { sliceBack } from '../../flow/slice.ts';
-import { isObservable } from '../../platform/jetpack.ts';
+import { sliceBack, sliceForward } from '../../flow/slice.ts';
+import { CONTINUATION, isObservable, isViewModel } from '../../platform/jetpack.ts';
 import { runsBeforeKill } from '../../platform/lifecycle.ts';
-import { isAddition, isReset, makeupOf } from '../changes.ts';
+import { copiesInput, isAddition, isReset, makeupOf } from '../changes.ts';
 import { isFixed, valueTypeOf } from '../compose/values.ts';
 import type { Severity } from '../finding.ts';
 import { type Occurrence, once, type Screen, STARTUP } from '../screen/screen.ts';
@@ -32,6 +32,17 @@ export function isLoaded(screen: Screen, cells: readonly Cell[]): boolean {
   return cells.some(({ writes }) => writes.some((step) => atStart(step) && !isFixed(sliceBack(values(step), { within }).steps)));
 }
 
+/** Whether an observer puts each new value in a SavedStateHandle or in preferences. */
+function isStoredByObserver(screen: Screen, cells: readonly Cell[]): boolean {
+  const within = (step: Step): boolean => screen.runsIn(step, STARTUP);
+  const reads = cells.flatMap((cell) => (isObservable(cell.owner.type) ? cell.reads.filter(within) : []));
+  const told = reads.flatMap(({ callees }) =>
+    callees.flatMap((frame) => frame.body.parameters.slice(1).map((node) => frame.step(node))),
+  );
+  const { steps } = sliceForward([...reads, ...told], { within, through: ({ owner }) => owner.type.is(CONTINUATION) });
+  return [...steps].some((step) => /^(arguments|preferences)$/.test(survivalOf(screen).keeperWritten(step) ?? ''));
+}
+
 function isSaved(screen: Screen, { cells }: Variable): boolean {
   const { manifest } = screen.code.app;
   const saves = survivalOf(screen).savesOf(cells);
@@ -51,9 +62,18 @@ export function fillsCache({ entry, step }: Occurrence, cells: readonly Cell[]):
   return [...sliceBack(tests).cells].some((cell) => cells.includes(cell) && cell.owner.type.is('java.util.Map'));
 }
 
+/** What a coroutine works out is a result, and what it only passes on is the user's. */
+const isPrompt = (screen: Screen, change: Occurrence): boolean => screen.isImmediate(change) || copiesInput(screen, change);
+
+/** One of a few fixed texts, such as what is wrong with the input. */
+function isMessage(write: Step): boolean {
+  const values = write.external ? write.argument(0) : write.input(0);
+  return !isAddition(write) && stringsOf(values).length > 0 && values.every(({ constant }) => constant !== undefined);
+}
+
 /** Whether a change is the user's input or progress, as opposed to a status or the bookkeeping of a gesture. */
 export function isEntered(screen: Screen, change: Occurrence, cells: readonly Cell[]): boolean {
-  if (!screen.isImmediate(change) || /^(touch|key|back|other)$/.test(change.entry.gesture!)) return false;
+  if (!isPrompt(screen, change) || isMessage(change.step) || /^(touch|key|back|other)$/.test(change.entry.gesture!)) return false;
   const makeup = makeupOf(screen, change);
   const counts = makeup.steps.some(({ node }) => node.kind === 'compute' && /^(add|sub)/.test(node.operand));
   return makeup.isInput || isAddition(change.step) || (counts && cells.some((cell) => makeup.cells.has(cell)));
@@ -63,12 +83,16 @@ function lossOf(screen: Screen, variable: Variable): LastingLoss | undefined {
   const { cells, field } = variable;
   if (isSaved(screen, variable)) return undefined;
   const isReloaded = isLoaded(screen, cells);
+  if (isReloaded && isStoredByObserver(screen, cells)) return undefined;
   const changes = variable.changes
-    .filter((change) => screen.isImmediate(change) && !isReset(change.step) && !fillsCache(change, cells))
+    .filter((change) => isPrompt(screen, change) && !isReset(change.step) && !fillsCache(change, cells))
     .filter((change) => !isStoredToo(screen, change) && !(isReloaded && screen.runsWith(change, workStarts(screen))));
   if (changes.length === 0) return undefined;
   const entered = changes.filter((change) => isEntered(screen, change, cells));
-  if (entered.length === 0) return { variable, changes, severity: 'note' };
+  const navigations = screen.callsTo(({ name }) => /^navigate(\$default)?$/.test(name));
+  const isHandedOver = (change: Occurrence): boolean =>
+    !isViewModel(variable.holder.type) && screen.runsWith(change, navigations);
+  if (entered.length === 0) return { variable, changes, severity: changes.some(isHandedOver) ? 'warning' : 'note' };
   const box = cells.find(({ owner }) => isObservable(owner.type))?.owner;
   const isFlag = field.type === 'boolean' || (box && valueTypeOf(box)?.name === 'java.lang.Boolean');
   return { variable, changes: entered, severity: isFlag ? 'warning' : 'error' };

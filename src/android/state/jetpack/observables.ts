@@ -9,7 +9,8 @@ import type { Solver } from '../../flow/solver.ts';
 import { COMPOSE_STATES, isComposable, isComposeState, isObservable, STATE_FLOW_IMPL } from '../../platform/jetpack.ts';
 
 const FACTORIES = new Map(Object.entries({ ...COMPOSE_STATES, MutableStateFlow: STATE_FLOW_IMPL }));
-const WRITES = /^(set\w*Value|postValue|emit|tryEmit|compareAndSet)$/;
+/** A state stands for its own setter too, so it can be invoked. */
+const WRITES = /^(set\w*Value|postValue|emit|tryEmit|compareAndSet|invoke)$/;
 const VIEWS = /^(as(StateFlow|SharedFlow|Flow|LiveData)|(collect|observe)AsState\w*)(\$default)?$/;
 
 const isCollection = (type: Type): boolean => type.is('java.util.Collection') || type.is('java.util.Map');
@@ -43,6 +44,7 @@ export function observableCall(solver: Solver, step: Step, method: MethodRef): T
     return viewed.length > 0 ? viewed : undefined;
   }
   const receivers = boxes(0).filter(({ type }) => !isCollection(type));
+  if (method.name === 'component2' && receivers.length > 0) return receivers;
   const index = method.name === '<init>' && method.parameters.length > 0 ? 0 : writtenArgument(method);
   if (receivers.length === 0 || index === undefined) return undefined;
   for (const box of receivers) solver.write(step, box.cell(CONTENTS), step.argument(index));

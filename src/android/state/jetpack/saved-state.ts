@@ -2,14 +2,21 @@
 import type { Step, Thing } from '../../flow/heap.ts';
 import type { MethodRef } from '../../flow/program.ts';
 import { BUNDLE } from '../../platform/classes.ts';
-import { SAVED_STATE_HANDLE } from '../../platform/jetpack.ts';
+import { isComposeState, SAVED_STATE_HANDLE } from '../../platform/jetpack.ts';
+
+const LAMBDA_DEPTH = 2;
 
 const takesHandle = ({ owner, parameters }: MethodRef): boolean =>
   owner.name === SAVED_STATE_HANDLE || parameters.includes(SAVED_STATE_HANDLE);
 
-/** A LiveData, a flow or a state that a handle gave out, and whose value the handle saves. */
-export function isBackedByHandle({ origin }: Thing): boolean {
-  return origin?.external !== undefined && takesHandle(origin.external);
+/** A LiveData, a flow or a state whose value a handle saves: it gave it out, or its `saveable` asked for it. */
+export function isBackedByHandle({ origin, type }: Thing): boolean {
+  const callsHandle = ({ external }: Step): boolean => external !== undefined && takesHandle(external);
+  if (!origin) return false;
+  // A lambda's body is a call or two away from the method that the library calls.
+  const isAskedFor = ({ frame }: Step, depth: number): boolean =>
+    frame.callers.some((call) => callsHandle(call) || (depth > 0 && !call.external && isAskedFor(call, depth - 1)));
+  return callsHandle(origin) || (isComposeState(type) && isAskedFor(origin, LAMBDA_DEPTH));
 }
 
 /** By shape, since R8 renames the methods: only a write has no result. */

@@ -22,7 +22,7 @@ import { ViewTree } from './view-tree.ts';
 
 /** With more classes than this behind an interface, a guess at the one in use is worth nothing. */
 const MAX_IMPLEMENTATIONS = 2;
-/** Calls that set off their receiver's own callbacks: those of a task, a thread, a timer or a handler. */
+/** Calls that set off their receiver's own callbacks: those of a task, a thread, a timer or a handler. So does setting a delegate. */
 const STARTS_RECEIVER = /^(execute|start$|send\w*Message|obtainMessage|get(Read|Writ)ableDatabase)/;
 const SETS_LISTENER = /^(set|add)(On\w+|\w+(Click|Selected))Listener$/;
 
@@ -33,6 +33,8 @@ export class Framework implements Model {
   readonly views: ViewTree;
   readonly composition: Composition;
   readonly resources: ScreenResources;
+  /** The steps that construct ViewModels, in factories or not. */
+  readonly viewModelCreations: Step[] = [];
   private readonly code: AppCode;
   /** The one object of each fragment class, and of each class that unanalysed code supplies. */
   private readonly instances = new Map<Type, Thing>();
@@ -59,7 +61,10 @@ export class Framework implements Model {
   }
 
   allocate(step: Step, type: Type): Thing | undefined {
-    if (isViewModel(type) && this.code.isAnalysed(type)) return this.instanceOf(type);
+    if (isViewModel(type) && this.code.isAnalysed(type)) {
+      this.viewModelCreations.push(step);
+      return this.instanceOf(type);
+    }
     return copiedCoroutine(step, type) ?? this.addFragment(type, step);
   }
 
@@ -184,7 +189,7 @@ export class Framework implements Model {
         }
       }
     }
-    if (STARTS_RECEIVER.test(call.name)) {
+    if (STARTS_RECEIVER.test(call.name) || (call.name === 'setValue' && call.owner.name.startsWith('kotlin.properties.'))) {
       for (const thing of receivers) {
         if (!isComponent(thing.type)) for (const { method } of overridesOf(this.code, thing.type)) run(method, thing);
       }

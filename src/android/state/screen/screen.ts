@@ -116,7 +116,8 @@ export class Screen {
 
   /** Whether one run of the callback can take one of `others` along with the step. */
   runsWith(occurrence: Occurrence, others: readonly Step[]): boolean {
-    return others.length > 0 && others.some(this.companionTest(occurrence));
+    if (others.length === 0) return false;
+    return others.some(this.companionTest(occurrence));
   }
 
   private companionTest({ entry, step }: Occurrence): (other: Step) => boolean {
