@@ -34,7 +34,14 @@ function hookRun(jdk: JdkEditors): void {
   });
   // From here on a second thread can start at any moment.
   atEntry(signal.method('handle'), hook('Order.activate'));
-  atEntry(jdk.edit('java/lang/ApplicationShutdownHooks').method('add'), hook('Order.activate'));
+
+  const hooks = jdk.edit('java/lang/ApplicationShutdownHooks');
+  atEntry(hooks.method('add'), new Asm().load(`L${THREAD};`, 0).append(hook('ShutdownHooks.adding', `(L${THREAD};)V`)));
+  editCalls(
+    hooks,
+    ({ owner, name }) => owner === THREAD && (name === 'start' || name === 'join'),
+    (code, call) => code.replace(call, hook(`ShutdownHooks.${call.ref.name}`, `(L${THREAD};)V`)),
+  );
 
   const throwable = jdk.edit('java/lang/Throwable');
   const created = self().op('dup').getField(throwable.name, 'detailMessage', STRING);
