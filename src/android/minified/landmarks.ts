@@ -27,6 +27,7 @@ const BY_STRING: Record<string, string> = {
   'ActivityResult{resultCode=': jetpack.ACTIVITY_RESULT,
   'A call to createNode(), emitNode() or useNode() expected': jetpack.COMPOSER_IMPL,
   "TextFieldValue(text='": jetpack.TEXT_FIELD_VALUE,
+  'TextFieldState(selection=': jetpack.TEXT_FIELD_STATE,
   'MutableState(value=': COMPOSE_STATES.mutableStateOf,
   'MutableIntState(value=': COMPOSE_STATES.mutableIntStateOf,
   'MutableLongState(value=': COMPOSE_STATES.mutableLongStateOf,

@@ -7,25 +7,30 @@ import { objectsOf, type Step, type Thing } from '../../flow/heap.ts';
 import type { Block, Body, Node } from '../../flow/ir.ts';
 import { descriptorOf, OBJECT } from '../../flow/names.ts';
 import type { MethodRef } from '../../flow/program.ts';
-import { isComposeState, TEXT_FIELD_STATE } from '../../platform/jetpack.ts';
+import { isComposeState, TEXT_FIELD_STATE, TEXT_FIELD_VALUE } from '../../platform/jetpack.ts';
 import type { GestureKind } from '../finding.ts';
 
-const BINDING_TYPES = new Set(['kotlin.jvm.functions.Function1', TEXT_FIELD_STATE]);
-const GESTURES: [component: RegExp, GestureKind][] = [
-  [/TextField|SearchBar|InputField/, 'text'],
-  [/Checkbox|Switch|Toggle/, 'check'],
-  [/Slider/, 'slide'],
-];
+/** By the type of a component's first parameter, which is its value. */
+const GESTURES: Record<string, GestureKind | undefined> = {
+  'java.lang.String': 'text',
+  [TEXT_FIELD_VALUE]: 'text',
+  [TEXT_FIELD_STATE]: 'text',
+  boolean: 'check',
+  float: 'slide',
+};
 
-/** The states that a call lets its component change. */
+/** The states that a call lets its component change. One that is passed where a function belongs stands for its setter. */
 export function boundStates(step: Step, { parameters }: MethodRef): Thing[] {
-  const given = parameters.flatMap((type, index) => (BINDING_TYPES.has(type) ? objectsOf(step.argument(index)) : []));
-  return given.filter(({ type }) => isComposeState(type));
+  return parameters.flatMap((name, index) =>
+    objectsOf(step.argument(index)).filter(
+      ({ type }) =>
+        isComposeState(type) &&
+        (name === TEXT_FIELD_STATE || (name !== OBJECT && !isComposeState(type.program.type(name)) && !type.is(name))),
+    ),
+  );
 }
 
-export function gestureOfComponent({ name }: MethodRef): GestureKind {
-  return GESTURES.find(([component]) => component.test(name))?.[1] ?? 'pick';
-}
+export const gestureOfComponent = ({ parameters }: MethodRef): GestureKind => GESTURES[parameters[0]] ?? 'pick';
 
 /** `state.setValue(value)`, with those two as its parameters. */
 export function setterBody({ frame, node: { offset } }: Step, { type }: Thing): Body {

@@ -2,7 +2,7 @@
 import { CONTENTS } from '../../flow/heap.ts';
 import type { Type } from '../../flow/program.ts';
 import { sliceBack } from '../../flow/slice.ts';
-import { TEXT_FIELD_STATE, TEXT_FIELD_VALUE } from '../../platform/jetpack.ts';
+import { CONTINUATION, TEXT_FIELD_STATE, TEXT_FIELD_VALUE } from '../../platform/jetpack.ts';
 import { makeupOf, readsClock } from '../changes.ts';
 import { ownPath } from '../draft.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
@@ -35,6 +35,13 @@ function roleOfChange(screen: Screen, { state }: Remembered, type: Type | undefi
   return isFixed(steps) || (type?.name === 'java.lang.String' && isComputed) ? 'status' : 'choice';
 }
 
+/** A job whose class has been renamed is known as the result of the call that starts a coroutine. */
+function keepsJob({ step }: Occurrence): boolean {
+  return writtenValues(step).some(
+    ({ external, callees }) => external && callees.some(({ receiver }) => receiver?.type.is(CONTINUATION)),
+  );
+}
+
 /** How far a drag has got, unless it draws; or the time of a tap, if it only decides what the next one does. */
 function isBookkeeping(screen: Screen, { state }: Remembered, type: Type | undefined, change: Occurrence): boolean {
   if (change.entry.gesture === 'touch') return !type?.is('java.util.List');
@@ -56,7 +63,7 @@ function showsWork(screen: Screen, { state, creation, changes }: Remembered, isR
 /** Nothing, if the user only ever puts the state back to its first value. */
 export function lossOf(screen: Screen, remembered: Remembered): Loss | undefined {
   const type = valueTypeOf(remembered.state);
-  if (type?.isAny(HANDLES)) return undefined;
+  if (type?.isAny(HANDLES) || remembered.changes.some(keepsJob)) return undefined;
   const initial = remembered.creation && literalOf(remembered.creation, type);
   const isReset = ({ step }: Occurrence): boolean => initial !== undefined && literalOf(step, type) === initial;
   const real = remembered.changes.filter(

@@ -5,7 +5,7 @@ import { sliceBack, sliceForward } from '../../flow/slice.ts';
 import { CONTINUATION, isObservable, isViewModel } from '../../platform/jetpack.ts';
 import { runsBeforeKill } from '../../platform/lifecycle.ts';
 import { copiesInput, isAddition, isReset, makeupOf } from '../changes.ts';
-import { isFixed, valueTypeOf } from '../compose/values.ts';
+import { isFixed, valueTypeOf, writtenValues } from '../compose/values.ts';
 import type { Severity } from '../finding.ts';
 import { type Occurrence, once, type Screen, STARTUP } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
@@ -67,7 +67,7 @@ const isPrompt = (screen: Screen, change: Occurrence): boolean => screen.isImmed
 
 /** One of a few fixed texts, such as what is wrong with the input. */
 function isMessage(write: Step): boolean {
-  const values = write.external ? write.argument(0) : write.input(0);
+  const values = write.external ? writtenValues(write).flatMap(({ frame, node }) => frame.values[node.id]) : write.input(0);
   return !isAddition(write) && stringsOf(values).length > 0 && values.every(({ constant }) => constant !== undefined);
 }
 

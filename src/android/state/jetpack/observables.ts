@@ -4,9 +4,16 @@
  */
 import { CONTENTS, NOTHING, objectsOf, type Step, type Thing, type Things } from '../../flow/heap.ts';
 import { isPrimitive, isRenamed, OBJECT } from '../../flow/names.ts';
-import type { MethodRef, Type } from '../../flow/program.ts';
+import type { Field, MethodRef, Type } from '../../flow/program.ts';
 import type { Solver } from '../../flow/solver.ts';
-import { COMPOSE_STATES, isComposable, isComposeState, isObservable, STATE_FLOW_IMPL } from '../../platform/jetpack.ts';
+import {
+  COMPOSE_STATES,
+  isComposable,
+  isComposeState,
+  isObservable,
+  LIVE_DATA,
+  STATE_FLOW_IMPL,
+} from '../../platform/jetpack.ts';
 
 const FACTORIES = new Map(Object.entries({ ...COMPOSE_STATES, MutableStateFlow: STATE_FLOW_IMPL }));
 /** A state stands for its own setter too, so it can be invoked. */
@@ -22,6 +29,13 @@ function writtenArgument(method: MethodRef): number | undefined {
   const isSetter = isValue && returns === (parameters.length === 1 ? 'void' : 'boolean');
   if (!WRITES.test(name) && !(isRenamed(method) && isSetter)) return undefined;
   return isValue ? parameters.length - 1 : 0;
+}
+
+function givesSetter(method: MethodRef): boolean {
+  const { name, owner, parameters, returns } = method;
+  const isShaped =
+    isRenamed(method) && parameters.length === 0 && isComposeState(owner) && owner.program.type(returns).isInterface;
+  return name === 'component2' || isShaped;
 }
 
 function create(solver: Solver, step: Step, method: MethodRef, className: string): Things {
@@ -44,9 +58,15 @@ export function observableCall(solver: Solver, step: Step, method: MethodRef): T
     return viewed.length > 0 ? viewed : undefined;
   }
   const receivers = boxes(0).filter(({ type }) => !isCollection(type));
-  if (method.name === 'component2' && receivers.length > 0) return receivers;
+  if (receivers.length > 0 && givesSetter(method)) return receivers;
   const index = method.name === '<init>' && method.parameters.length > 0 ? 0 : writtenArgument(method);
   if (receivers.length === 0 || index === undefined) return undefined;
   for (const box of receivers) solver.write(step, box.cell(CONTENTS), step.argument(index));
   return NOTHING;
+}
+
+/** R8 inlines `postValue`, which leaves the value going into a field of the LiveData. */
+export function observablePut(solver: Solver, step: Step, field: Field): void {
+  if (field.type !== OBJECT || !field.owner.is(LIVE_DATA) || step.frame.body.method.name === '<init>') return;
+  for (const box of objectsOf(step.input(1))) solver.write(step, box.cell(CONTENTS), step.input(0));
 }

@@ -11,7 +11,7 @@ import type { AppCode } from '../code.ts';
 import { Composition } from '../compose/composition.ts';
 import type { GestureKind } from '../finding.ts';
 import { copiedCoroutine, onlyResumes } from '../jetpack/coroutines.ts';
-import { observableCall } from '../jetpack/observables.ts';
+import { observableCall, observablePut } from '../jetpack/observables.ts';
 import { receivesResult } from '../jetpack/results.ts';
 import { providesState } from '../jetpack/saved-state.ts';
 import { bindViews } from './butter-knife.ts';
@@ -72,6 +72,7 @@ export class Framework implements Model {
   put(step: Step, field: Field): void {
     if (this.code.isOwn(field.owner) || step.node.inputs.length === 1) return;
     this.resources.put(step);
+    observablePut(this.solver, step, field);
     const things = objectsOf(step.input(0));
     this.composition.store(step, things);
     if (this.code.isAnalysed(field.owner) || !/(Listener|Callback)$/.test(field.type)) return;
