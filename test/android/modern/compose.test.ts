@@ -145,7 +145,10 @@ test('a release build is driven through its semantics tree to the loss', { timeo
 test("R8's mapping leads to the lines of the debug build", { timeout: TIME_OUT }, async () => {
   const lines = (findings: Finding[]) => findings.map(({ location }) => `${location.file}:${location.line}`).sort();
   const mapped = await findingsOf(fixture('compose'), { ...RELEASE, mapped: true });
-  expect(lines(mapped)).toEqual(lines(on('MainActivity', await findingsOf(sources(), DEBUG))));
+  const debug = lines(on('MainActivity', await findingsOf(sources(), DEBUG)));
+  // One change is inside Kotlin's inline `update`. Only a debug build says where that was called.
+  expect(lines(mapped)).toEqual(debug.map((line) => (line === 'More.kt:32' ? 'More.kt:48' : line)).sort());
+  expect(debug).toContain('More.kt:32');
 });
 
 test('names minified state by its label, with ids and a baseline that outlast other names', { timeout: TIME_OUT }, async () => {
