@@ -26,6 +26,9 @@ const THREAD_METHODS = /^(interrupt|interrupted|isInterrupted|getAndClearInterru
 /** Lock-free classes that race on plain fields and array elements by design, and rely on fences. */
 const RACY = /^java\/util\/concurrent\/(ForkJoinPool|ConcurrentSkipListMap|Exchanger|SubmissionPublisher|atomic\/Striped64)\b/;
 
+/** Schedulers of popular libraries, which by design pick the next worker through a plain counter. */
+const RACY_IN_LIBRARIES = /^(reactor\/core\/scheduler\/ParallelScheduler|(io\/reactivex|rx)\/.*\$FixedSchedulerPool)$/;
+
 export function isOrderedMethod(owner: string, method: string): boolean {
   // From JDK 24 on, every plain access through this class first reads a volatile flag.
   if (owner === 'sun/misc/Unsafe' && method === 'isMemoryAccessWarned') return false;
@@ -37,7 +40,7 @@ export function isOrderedMethod(owner: string, method: string): boolean {
 export function isRacyClass(owner: string, named: readonly string[]): boolean {
   const isNamed = (name: string): boolean =>
     /^([/$]|$)/.test(owner.slice(name.length)) && owner.startsWith(name.replaceAll('.', '/'));
-  return RACY.test(owner) || (!/^(java|jdk|sun)\//.test(owner) && named.some(isNamed));
+  return /^(java|jdk|sun)\//.test(owner) ? RACY.test(owner) : RACY_IN_LIBRARIES.test(owner) || named.some(isNamed);
 }
 
 /** An application's method that calls a fence synchronises through the plain fields that it uses. */

@@ -3,7 +3,7 @@ import { Asm } from '../../formats/classfile/asm.ts';
 import type { ClassEditor, MethodEditor } from '../../formats/classfile/class-editor.ts';
 import { ACC } from '../../formats/classfile/class-file.ts';
 import type { Hierarchy } from './hierarchy.ts';
-import type { JdkEditors } from './jdk-editors.ts';
+import { editCalls, type JdkEditors } from './jdk-editors.ts';
 import { hook, STRING } from './runtime.ts';
 
 /** The JDK's methods that stay out of the log, by class. Replay runs them live. */
@@ -77,20 +77,39 @@ export function bracketLoading(editor: ClassEditor, hierarchy: Hierarchy, origin
   return bracketed.length > 0;
 }
 
+function methodsIn(jdk: JdkEditors, owner: string, names: RegExp): MethodEditor[] {
+  return jdk.editIfPresent(owner)?.methods.filter(({ name }) => names.test(name)) ?? [];
+}
+
+function bracketSinceRuntime2(jdk: JdkEditors): void {
+  const [pause, resume] = [hook('Regions.pauseSinceRuntime2'), hook('Regions.resumeSinceRuntime2')];
+  // A virtual thread looks for a spare carrier before it blocks.
+  for (const owner of ['Blocker', 'CarrierThread']) {
+    for (const method of methodsIn(jdk, `jdk/internal/misc/${owner}$ForkJoinPools`, /CompensatedBlock$/))
+      bracket(method, pause, resume);
+  }
+  // Threads race to fill reflection's cache of callers. Made in a pause, its references are read unseen.
+  for (const owner of ['AccessibleObject', 'AccessibleObject$Cache']) {
+    editCalls(
+      jdk.edit(`java/lang/reflect/${owner}`),
+      (ref) => ref.owner === 'java/lang/ref/WeakReference' && ref.name === '<init>',
+      (code, call) => {
+        code.before(call, pause);
+        code.after(call, resume);
+      },
+    );
+  }
+}
+
 export function bracketCaches(jdk: JdkEditors): void {
-  const methodsIn = (owner: string, names: RegExp): MethodEditor[] =>
-    jdk.editIfPresent(owner)?.methods.filter(({ name }) => names.test(name)) ?? [];
   for (const [owner, names] of Object.entries(UNLOGGED)) {
-    for (const method of methodsIn(owner, names)) bracket(method, hook('Regions.pause'), hook('Regions.resume'));
+    for (const method of methodsIn(jdk, owner, names)) bracket(method, hook('Regions.pause'), hook('Regions.resume'));
   }
   for (const [owner, names] of Object.entries(ASIDES)) {
-    for (const method of methodsIn(owner, names))
+    for (const method of methodsIn(jdk, owner, names))
       asRegion(method, new Asm().push(owner.replaceAll('/', '.')), 'Regions.enterAside');
   }
-  for (const owner of ['Blocker', 'CarrierThread']) {
-    for (const method of methodsIn(`jdk/internal/misc/${owner}$ForkJoinPools`, /CompensatedBlock$/))
-      bracket(method, hook('Regions.enterScheduler'), hook('Regions.leaveScheduler'));
-  }
+  bracketSinceRuntime2(jdk);
   const findClass = jdk.edit('java/net/URLClassLoader').method('findClass');
   asRegion(findClass, new Asm().load(STRING, 1), 'Regions.enterFindClass');
 }

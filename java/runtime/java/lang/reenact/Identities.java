@@ -23,13 +23,23 @@ public final class Identities {
 
   @DontInline
   private static int firstHash(Class<?> type) {
-    // The name of a hidden class ends with its address.
-    int hash =
-        type.isHidden()
-            ? System.identityHashCode(type)
-            : type.getName().hashCode() & Integer.MAX_VALUE;
+    int hash = type.isHidden() ? hiddenHash(type) : type.getName().hashCode() & Integer.MAX_VALUE;
     Links.setClassHash(type, hash);
     return hash;
+  }
+
+  /** The name of a hidden class ends with its address. A lambda's goes by the class that has it. */
+  private static int hiddenHash(Class<?> type) {
+    if (!Session.started || Session.replaysRuntime1) return System.identityHashCode(type);
+    Regions.mute();
+    try {
+      String name = type.getName();
+      int suffix = name.indexOf("$$Lambda");
+      if (suffix >= 0) return name.substring(0, suffix + 1).hashCode() & Integer.MAX_VALUE;
+    } finally {
+      Regions.leave();
+    }
+    return System.identityHashCode(type);
   }
 
   /**

@@ -179,10 +179,7 @@ public final class Order {
     if (track.validTicket < oldestValidTicket && !track.renewTicket(site)) return;
     Object holder = Words.holder(object);
     long at = Words.offset(object, offset);
-    long word;
-    do {
-      word = unlockedWord(holder, at);
-    } while (!UNSAFE.compareAndSetLong(holder, at, word, LOCKED));
+    long word = lockWord(holder, at);
     boolean conflicts = (word & STATE) == SHARED || word >>> STATE_BITS > track.validTicket;
     if (conflicts && !track.renewTicket(site)) UNSAFE.putLongRelease(holder, at, word);
   }
@@ -223,7 +220,16 @@ public final class Order {
     if (active) Words.reset(copy);
   }
 
-  private static long unlockedWord(Object holder, long at) {
+  /** Returns what the word held. */
+  static long lockWord(Object holder, long at) {
+    long word;
+    do {
+      word = unlockedWord(holder, at);
+    } while (!UNSAFE.compareAndSetLong(holder, at, word, LOCKED));
+    return word;
+  }
+
+  static long unlockedWord(Object holder, long at) {
     long since = 0;
     for (int tries = 0; ; tries++) {
       long word = UNSAFE.getLongVolatile(holder, at);

@@ -24,12 +24,12 @@ public final class Regions {
     track.validTicket = 0;
   }
 
-  /** Starts the search for a spare carrier, which a virtual thread makes before it blocks. */
-  public static void enterScheduler() {
+  /** Like {@link #pause}, for code that runtime 1 logged. */
+  public static void pauseSinceRuntime2() {
     if (!Session.replaysRuntime1) pause();
   }
 
-  public static void leaveScheduler() {
+  public static void resumeSinceRuntime2() {
     if (!Session.replaysRuntime1) resume();
   }
 

@@ -1,6 +1,9 @@
 package java.lang.reenact;
 
+import static java.lang.reenact.Memory.UNSAFE;
+
 import java.lang.invoke.MethodType;
+import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
@@ -15,9 +18,24 @@ public final class SharedHashes {
 
   private SharedHashes() {}
 
-  private static final class DrawnAt {
-    /** By the low bits of the hash. */
+  private static final class Draws {
+    /** The newest ticket that drew a hash with these low bits. */
     static final long[] TICKETS = new long[1 << 10];
+
+    /** By the site of the object's class. */
+    static final long[] LOCKS = new long[Track.SITES];
+
+    static long placeOf(Object object) {
+      return offsetOf(System.identityHashCode(object) & TICKETS.length - 1);
+    }
+
+    static long lockOf(int site) {
+      return offsetOf(site);
+    }
+
+    private static long offsetOf(int index) {
+      return Unsafe.ARRAY_LONG_BASE_OFFSET + (long) index * Long.BYTES;
+    }
   }
 
   /** Precedes a call of {@code hashCode}. */
@@ -71,10 +89,25 @@ public final class SharedHashes {
     }
     RecordedTrack recorded = (RecordedTrack) track;
     if (!recorded.hasValidTicket(site)) return;
-    int hash = System.identityHashCode(object);
-    int place = hash & DrawnAt.TICKETS.length - 1;
-    if (Hashes.wasJustDrawn(hash)) DrawnAt.TICKETS[place] = recorded.ticket();
-    else if (DrawnAt.TICKETS[place] > recorded.ticket() && !recorded.renewTicket(site)) return;
-    recorded.completed(site);
+    if (Words.hasHash(object)) Order.unlockedWord(Draws.LOCKS, Draws.lockOf(site));
+    else draw(recorded, object, site);
+    long drawnAt = UNSAFE.getLongVolatile(Draws.TICKETS, Draws.placeOf(object));
+    if (drawnAt <= recorded.ticket() || recorded.renewTicket(site)) recorded.completed(site);
+  }
+
+  /** The lock keeps others from drawing too, and from seeing the hash before its ticket. */
+  private static void draw(RecordedTrack track, Object object, int site) {
+    Order.lockWord(Draws.LOCKS, Draws.lockOf(site));
+    try {
+      if (!Hashes.wasJustDrawn(System.identityHashCode(object))) return;
+      long place = Draws.placeOf(object);
+      long older;
+      do {
+        older = UNSAFE.getLongVolatile(Draws.TICKETS, place);
+      } while (older < track.ticket()
+          && !UNSAFE.compareAndSetLong(Draws.TICKETS, place, older, track.ticket()));
+    } finally {
+      UNSAFE.putLongRelease(Draws.LOCKS, Draws.lockOf(site), 0);
+    }
   }
 }

@@ -101,9 +101,14 @@ final class Words {
 
   /** Replay makes no such hash, so a new one must not come from the program's generator. */
   private static int arrayHash(Object array) {
-    long header = UNSAFE.getLongOpaque(array, 0);
-    boolean isHashed = (header & HEADER_LOCK) == UNLOCKED && (header & HEADER_HASH) != 0;
-    return isHashed ? System.identityHashCode(array) : newHash(array);
+    return hasHash(array) ? System.identityHashCode(array) : newHash(array);
+  }
+
+  /** False too where the header cannot tell. */
+  @ForceInline
+  static boolean hasHash(Object object) {
+    long header = UNSAFE.getLongAcquire(object, 0);
+    return (header & HEADER_LOCK) == UNLOCKED && (header & HEADER_HASH) != 0;
   }
 
   @DontInline
