@@ -43,7 +43,7 @@ export const VALUE_CLASSES = new RegExp(
     String.raw`^(java\.math|java\.time|org\.joda\.time|org\.threeten\.bp|org\.json)\.[A-Z]`,
     String.raw`^java\.io\.File$`,
     String.raw`^android\.(net\.Uri|location\.Location|text\.format\.Time|util\.Sparse\w*Array|graphics\.(Bitmap|Path))$`,
-    String.raw`^kotlin\.(Pair|jvm\.internal\.Ref\$\w+|properties\.ReadWriteProperty)$`,
+    String.raw`^kotlin\.(Pair|Lazy|jvm\.internal\.Ref\$\w+|properties\.ReadWriteProperty)$`,
   ].join('|'),
 );
 

@@ -21,7 +21,7 @@ const CALLBACKS: Partial<Record<GestureKind, string>> = {
   'dialog-item': 'onSelection',
   pick: 'onDateSet onTimeSet onDateChanged onTimeChanged onSelectedDayChange onPositiveButtonClick onInput',
   preference: 'onPreferenceClick onPreferenceChange onPreferenceTreeClick',
-  'activity-result': 'onActivityResult onRequestPermissionsResult',
+  'activity-result': 'onActivityResult onFragmentResult onRequestPermissionsResult',
   other: `onCancel onDismiss onRefresh onFocusChange onStartTrackingTouch
     onSearchRequested onSupportNavigateUp onDestroyActionMode onMenuItemActionExpand onMenuItemActionCollapse`,
 };

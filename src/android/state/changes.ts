@@ -1,6 +1,6 @@
 /** Tells the writes that are the user's changes from those that only reload, reset or pass on a value. */
-import { guardsOf, requiresZero } from '../flow/control.ts';
-import { type Cell, objectsOf, type Step, type Thing } from '../flow/heap.ts';
+import { guardsOf, reaches, requiresZero } from '../flow/control.ts';
+import { type Cell, objectsOf, type Step, stringsOf, type Thing } from '../flow/heap.ts';
 import { uncast } from '../flow/ir.ts';
 import { isPrimitive } from '../flow/names.ts';
 import { pathTo } from '../flow/order.ts';
@@ -27,7 +27,9 @@ const MAX_CHANGES_PER_CELL = 16;
 const MAX_CHANGES = 48;
 const ROW_CALLBACKS = /^(get(Child|Group|DropDown)?View|newView|onCreateViewHolder|onCreateDialogView)$/;
 const RANDOM = /Random\S*\.next|\.Math\.random$/;
-export const BOXING: RegExp = /^(valueOf|\w+Value)$/;
+export const BOXING: RegExp = /^(valueOf|box[A-Z]\w+|\w+Value)$/;
+const PERMISSION_CHECKS =
+  /^(checkSelfPermission|areNotificationsEnabled|canDrawOverlays|canScheduleExactAlarms|isExternalStorageManager|isIgnoringBatteryOptimizations)$/;
 const CLOCKS = /^(currentTimeMillis|uptimeMillis|elapsedRealtime|nanoTime|getEventTime)$/;
 const ADDS = /^(add|put|append|push|offer|insert|lineTo|quadTo)/;
 const CLEARS = /^(clear|reset|removeAll)/;
@@ -45,15 +47,29 @@ export const makeupOf = once(({ entry, step }: Occurrence, screen): Makeup => {
   return { steps: [...steps], cells, isInput: [...steps].some(isArgument) || [...cells].some(isEntered) };
 });
 
-/** Whether a write takes the handler's argument through nothing but arithmetic and coroutines. */
-export function copiesInput(screen: Screen, change: Occurrence): boolean {
+/** Whether a write takes the handler's argument through nothing but arithmetic and coroutines, or counts one step. */
+export function isPlainChange(screen: Screen, change: Occurrence): boolean {
   const { steps, isInput } = makeupOf(screen, change);
+  const { node, writes } = change.step;
+  const isOldValue = ({ reads }: Step): boolean => reads.some((cell) => writes.includes(cell));
   const isPlain = ({ external, callees }: Step): boolean =>
     !external ||
     callees.length > 0 ||
     BOXING.test(external.name) ||
     (isPrimitive(external.returns) && external.parameters.every(isPrimitive));
-  return isInput && steps.every(isPlain);
+  const counts = steps.some(isOldValue) && steps.some(isSum) && !reaches(node, node);
+  return (isInput || counts) && steps.every(isPlain);
+}
+
+export const isSum = ({ node }: Step): boolean => node.kind === 'compute' && /^(add|sub)/.test(node.operand);
+
+/** Whether a new instance sets the cell by asking the system what the app is allowed. The system keeps that. */
+export function mirrorsPermission(screen: Screen, { writes }: Cell): boolean {
+  const within = (step: Step): boolean => screen.runsIn(step, STARTUP);
+  const asks = ({ external, inputs }: Step): boolean =>
+    external !== undefined &&
+    (PERMISSION_CHECKS.test(external.name) || stringsOf(inputs).some((text) => text.startsWith('android.permission.')));
+  return [...sliceBack(writes.filter(within), { within }).steps].some(asks);
 }
 
 export function readsClock(screen: Screen, change: Occurrence): boolean {

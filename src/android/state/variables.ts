@@ -24,7 +24,7 @@ import {
 } from '../platform/classes.ts';
 import { isObservable } from '../platform/jetpack.ts';
 import { inputViewOf } from '../platform/views.ts';
-import { dialogOpeners, isInManagedDialog, isReset, makeupOf, opensDialog, userChanges } from './changes.ts';
+import { dialogOpeners, isInManagedDialog, isReset, makeupOf, mirrorsPermission, opensDialog, userChanges } from './changes.ts';
 import { isComposing } from './compose/lambdas.ts';
 import type { Entry } from './screen/entry.ts';
 import { type Occurrence, once, type Screen, STARTUP } from './screen/screen.ts';
@@ -233,7 +233,7 @@ export function variableOf(screen: Screen, holder: Thing, field: Field, root: Ce
   if (CACHE.test(field.name) || CACHE.test(field.type) || isOuterReference(field) || holdsOnlyHandles(root)) return undefined;
   const cells = ownedCells(screen, root);
   const changes = changesOf(screen, cells);
-  if (changes.length === 0) return undefined;
+  if (changes.length === 0 || (field.type === 'boolean' && mirrorsPermission(screen, root))) return undefined;
   const reads = [...exposedReads(screen, cells, changes), ...observations(screen, cells)];
   if (reads.length === 0) reads.push(...firstShowings(screen, root));
   if (isScratch(screen, cells, changes, reads)) return undefined;

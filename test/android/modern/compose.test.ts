@@ -98,6 +98,8 @@ test('everyday idioms are reported when they lose state, and only then', { timeo
       The user's change to ListModel.tags is lost.
     error com.example.modern.ListModel.title$delegate (process-death)
       The user's change to ListModel.title is lost.
+    error com.example.modern.TallyModel.count$delegate (process-death)
+      The user's change to TallyModel.count is lost.
     error com.example.modern.UnmanagedModel.memo$delegate (config-change,process-death)
       The user's change to UnmanagedModel.memo is lost.
     error com.example.modern.Visitor.name (process-death)

@@ -17,5 +17,5 @@ test('applying the suggested Kotlin removes each finding that comes with code', 
   const { findings } = await analyseFiles(files);
   expect(findings.map(({ fix }) => fix.language)).toEqual(findings.map(() => 'kotlin'));
   const after = await analyseFiles(withFixes(files, findings));
-  expect(after.findings.map(screenOf)).toEqual(['Screens$LostDelegate', 'Screens$LostLocal']);
+  expect(after.findings.map(screenOf)).toEqual(['Screens$LostDelegate', 'Screens$LostLazily', 'Screens$LostLocal']);
 });

@@ -80,6 +80,7 @@ test('in Kotlin, each faulty screen has one finding and its twins have none', as
   expect(summaries(await analyseFiles(fixture('kotlin')))).toEqual([
     `Screens$LostDelegate: error unsaved-field 3 count ${RESTART}`,
     `Screens$LostLateinit: error unsaved-field 3 title ${RESTART}`,
+    `Screens$LostLazily: error unsaved-field 3 stamps ${RESTART}`,
     `Screens$LostList: error unsaved-field 3 names ${RESTART}`,
     `Screens$LostLocal: error unsaved-field 3 count ${RESTART}`,
     `Screens$LostProperty: error unsaved-field 3 count ${RESTART}`,

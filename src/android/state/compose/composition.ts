@@ -62,6 +62,8 @@ export class Composition {
   private readonly callbacks: Callbacks;
   private readonly isPresent: boolean;
   private readonly waiting = new Set<Thing>();
+  /** Constant lambdas, with the steps that wrap them. */
+  private readonly unused = new Map<Thing, Step>();
 
   constructor(code: AppCode, solver: Solver, callbacks: Callbacks) {
     this.code = code;
@@ -72,7 +74,7 @@ export class Composition {
 
   /** Whether the composition runs this lambda, so that the call that it is passed to must not. */
   runs(lambda: Thing): boolean {
-    return this.entries.has(lambda) || this.waiting.has(lambda);
+    return this.entries.has(lambda) || this.waiting.has(lambda) || this.unused.has(lambda);
   }
 
   /** Takes over the lambdas among a call's arguments. Returns the call's result, if Compose decides it. */
@@ -89,6 +91,10 @@ export class Composition {
       return returns === 'void' && parameters.length === 1 && isComposing(step.frame) ? NOTHING : undefined;
     const hasKey = parameters.includes('int');
     const given = parameters.flatMap((type, index) => (type !== OBJECT || hasKey ? objectsOf(step.argument(index)) : NOTHING));
+    if (this.isConstantLambda(step, method)) {
+      for (const lambda of given) if (!this.runs(lambda)) this.unused.set(lambda, step);
+      return this.wrap(step, returns, given);
+    }
     for (const thing of given) this.adopt(step, thing, name);
     const contents = given.filter((thing) => this.entries.get(thing)?.phase === 'create');
     if (contents.length > 0 && (name === '<init>' || (step.isStatic && returns !== 'void')))
@@ -104,6 +110,24 @@ export class Composition {
   /** Takes over a lambda that is stored in a library's object, which is what is left of a call that R8 has inlined. */
   store(step: Step, things: Things): void {
     if (this.isPresent) for (const thing of things) this.adopt(step, thing);
+  }
+
+  /** Takes over the constant lambdas that the screen has come to use. */
+  settle(): void {
+    if (this.unused.size === 0) return;
+    const used = new Set(
+      [...this.solver.statics.cells.values()].flatMap(({ reads, things }) => (reads.length > 0 ? things : [])),
+    );
+    for (const [lambda, step] of this.unused) {
+      if (!used.has(step.made!)) continue;
+      this.unused.delete(lambda);
+      this.adopt(step, lambda);
+    }
+  }
+
+  /** One class initialiser makes the content of a whole file that captures nothing, previews and other screens' included. */
+  private isConstantLambda({ frame }: Step, { name }: MethodRef): boolean {
+    return name === 'composableLambdaInstance' && frame.body.method.name === '<clinit>';
   }
 
   private bind(step: Step, state: Thing, gesture: GestureKind): void {

@@ -2,12 +2,12 @@
 import { type Cell, CONTENTS, objectsOf, type Step, type Thing } from '../../flow/heap.ts';
 import { sliceBack, sliceForward } from '../../flow/slice.ts';
 import { CONTINUATION, isComposer, isComposeState, isObservable, isViewModel } from '../../platform/jetpack.ts';
-import { BOXING, copiesInput } from '../changes.ts';
+import { BOXING, isPlainChange, mirrorsPermission } from '../changes.ts';
 import type { Entry } from '../screen/entry.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
 import type { Slot } from './composition.ts';
-import { isFixed, writtenValues } from './values.ts';
+import { isFixed, valueTypeOf, writtenValues } from './values.ts';
 
 export interface Remembered {
   state: Thing;
@@ -91,11 +91,12 @@ function changesOf(screen: Screen, state: Thing, remembered: ReadonlySet<Thing>)
   // What a coroutine works out is a result or a sign of progress, and the restart cancels the work too.
   const working = new Set(writes.filter((write) => !screen.isImmediate(write)).map(({ entry }) => entry));
   const changes = writes.filter(
-    (write) => (!working.has(write.entry) || copiesInput(screen, write)) && !screen.closesScreen(write),
+    (write) => (!working.has(write.entry) || isPlainChange(screen, write)) && !screen.closesScreen(write),
   );
   if (changes.length === 0 || !matters(screen, state)) return [];
   if (loadsOf(screen, state).length === 0) return changes;
-  if (isStoredByEffect(screen, state)) return [];
+  const isFlag = valueTypeOf(state)?.name === 'java.lang.Boolean';
+  if (isStoredByEffect(screen, state) || (isFlag && mirrorsPermission(screen, state.cell(CONTENTS)))) return [];
   return changes.filter(
     (change) => ![change, ...endsOfSlide(screen, state, change)].some((each) => handsOn(screen, each, remembered)),
   );

@@ -9,7 +9,10 @@ import { FIRST_VALUE, kotlinType, LIST_SAVER } from './kotlin-types.ts';
 import { type Language, literal, statements } from './snippets.ts';
 
 function withHandle(language: Language, name: string, key: string, { field, cells }: Variable, code: AppCode): string[] {
-  const box = cells[0].things.find(({ type }) => isObservable(type));
+  const box = cells
+    .slice(0, field.type === 'kotlin.Lazy' ? 2 : 1)
+    .flatMap(({ things }) => things)
+    .find(({ type }) => isObservable(type));
   const type = box ? valueTypeOf(box) : code.program.type(field.type);
   const first = box
     ? box.origin && cells.find(({ owner }) => owner === box)?.writes.find(({ frame }) => frame === box.origin!.frame)

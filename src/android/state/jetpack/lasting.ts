@@ -4,7 +4,7 @@ import { testsBefore } from '../../flow/order.ts';
 import { sliceBack, sliceForward } from '../../flow/slice.ts';
 import { CONTINUATION, isObservable, isViewModel } from '../../platform/jetpack.ts';
 import { runsBeforeKill } from '../../platform/lifecycle.ts';
-import { copiesInput, isAddition, isReset, makeupOf } from '../changes.ts';
+import { isAddition, isPlainChange, isReset, isSum, makeupOf } from '../changes.ts';
 import { isFixed, valueTypeOf, writtenValues } from '../compose/values.ts';
 import type { Severity } from '../finding.ts';
 import { type Occurrence, once, type Screen, STARTUP } from '../screen/screen.ts';
@@ -63,7 +63,7 @@ export function fillsCache({ entry, step }: Occurrence, cells: readonly Cell[]):
 }
 
 /** What a coroutine works out is a result, and what it only passes on is the user's. */
-const isPrompt = (screen: Screen, change: Occurrence): boolean => screen.isImmediate(change) || copiesInput(screen, change);
+const isPrompt = (screen: Screen, change: Occurrence): boolean => screen.isImmediate(change) || isPlainChange(screen, change);
 
 /** One of a few fixed texts, such as what is wrong with the input. */
 function isMessage(write: Step): boolean {
@@ -75,8 +75,7 @@ function isMessage(write: Step): boolean {
 export function isEntered(screen: Screen, change: Occurrence, cells: readonly Cell[]): boolean {
   if (!isPrompt(screen, change) || isMessage(change.step) || /^(touch|key|back|other)$/.test(change.entry.gesture!)) return false;
   const makeup = makeupOf(screen, change);
-  const counts = makeup.steps.some(({ node }) => node.kind === 'compute' && /^(add|sub)/.test(node.operand));
-  return makeup.isInput || isAddition(change.step) || (counts && cells.some((cell) => makeup.cells.has(cell)));
+  return makeup.isInput || isAddition(change.step) || (makeup.steps.some(isSum) && cells.some((cell) => makeup.cells.has(cell)));
 }
 
 function lossOf(screen: Screen, variable: Variable): LastingLoss | undefined {

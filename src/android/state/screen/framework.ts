@@ -85,6 +85,7 @@ export class Framework implements Model {
   }
 
   settle(): void {
+    this.composition.settle();
     this.views.settle();
   }
 
