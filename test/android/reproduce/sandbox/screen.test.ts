@@ -47,6 +47,11 @@ test('opens the options menu, and Back closes it', async () => {
   expect(app.status).toBe('chose About');
 });
 
+test('a view animation comes to its end', async () => {
+  await app.tap('Fade');
+  expect(app.status).toBe('faded');
+});
+
 test('picks a date in a dialog', async () => {
   await app.tap('Date');
   await app.act('select', 'datePicker', { option: 0 });

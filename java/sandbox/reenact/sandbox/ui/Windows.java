@@ -6,6 +6,7 @@ import android.graphics.Canvas;
 import android.graphics.Color;
 import android.graphics.Picture;
 import android.os.IBinder;
+import android.os.SystemClock;
 import android.view.DisplayInfo;
 import android.view.View;
 import android.view.WindowManager.LayoutParams;
@@ -16,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowViewRootImpl;
+import org.robolectric.util.ReflectionHelpers;
 
 /** The window manager's part: stacking, focus and drawing. A window is given by its root view. */
 public final class Windows {
@@ -65,6 +67,9 @@ public final class Windows {
   public static void drawChanged() {
     for (View window : all()) {
       if (window.isDirty() && window.isShown() && window.isLaidOut()) {
+        // View animations go by this time, which only a window with a surface keeps up.
+        Object attachInfo = ReflectionHelpers.getField(window, "mAttachInfo");
+        ReflectionHelpers.setField(attachInfo, "mDrawingTime", SystemClock.uptimeMillis());
         Picture picture = new Picture();
         window.getViewTreeObserver().dispatchOnDraw();
         window.draw(picture.beginRecording(window.getWidth(), window.getHeight()));
