@@ -86,9 +86,11 @@ class ManifestReader {
     const open = doors.filter((door) => this.#value(door, 'enabled') !== false);
     const handled = this.#number(element, 'configChanges') ?? 0;
     const launcher = open.find((door) => childrenOf(door, 'intent-filter').some((filter) => this.#isLauncher(filter)));
+    const isExported = (this.#value(element, 'exported') ?? childrenOf(element, 'intent-filter').length > 0) === true;
     return {
       name,
       launcher: this.#class(launcher, 'name'),
+      isExported: open.includes(element) && isExported && this.#value(element, 'permission') === undefined,
       configChanges: Object.entries(CONFIG_CHANGES).flatMap(([change, bit]) => (handled & bit ? [change] : [])),
       screenOrientation: ORIENTATIONS[this.#number(element, 'screenOrientation') ?? -1] ?? 'unspecified',
       noHistory: this.#value(element, 'noHistory') === true,

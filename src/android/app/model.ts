@@ -76,6 +76,8 @@ export interface Activity {
   readonly name: string;
   /** The component that the launcher starts to open this activity: itself or an alias. Absent if there is none. */
   readonly launcher?: string;
+  /** Whether any other app may start it. */
+  readonly isExported: boolean;
   /** The changes that it handles itself, as the manifest spells them: "orientation", "screenSize", "uiMode". */
   readonly configChanges: readonly string[];
   /** As the manifest spells it: "unspecified", "portrait", "sensorLandscape", "locked". */

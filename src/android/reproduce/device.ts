@@ -93,9 +93,12 @@ export interface Device {
   /** `sandbox`, or the serial of an adb device. */
   readonly name: string;
   readonly probe?: Probe;
-  /** Starts the app from the launcher as if newly installed: a new process, no data, and its permissions granted. */
-  launch(): Promise<Screen>;
-  /** Taps the launcher icon after the user has left the app. The process and the data are kept. */
+  /**
+   * Starts the app as if newly installed: a new process, no data, and its permissions granted. It starts from the launcher,
+   * or at an exported `activity`, as another app would start that.
+   */
+  launch(activity?: string): Promise<Screen>;
+  /** Opens the app as the last launch did, after the user has left it. The process and the data are kept. */
   reopen(): Promise<Screen>;
   perform(event: DeviceEvent): Promise<Screen>;
   interrupt(interruption: Interruption): Promise<Screen>;

@@ -92,6 +92,11 @@ export class Explorer {
     this.#here();
   }
 
+  /** Starts the app at an exported activity, which puts that on the map. */
+  async enter(activity: string): Promise<void> {
+    if (await unlessAppFails(() => this.#walk.take({ kind: 'launch', activity }))) this.#here();
+  }
+
   /** Makes one new move. Returns false when none is left. */
   async advance(goals: Goals): Promise<boolean> {
     const ways = this.#waysFromHere();

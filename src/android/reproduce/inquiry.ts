@@ -25,6 +25,10 @@ const WEIGHTS: Record<Severity, number> = { error: 1.2, warning: 0.9, note: 0.5 
 const FINDINGS_SHARE = 0.55;
 const EXPLORING_SHARE = 0.85;
 
+/** Steps from the launcher say more, so only after this share are exported activities started directly. */
+const LAUNCHER_SHARE = 0.2;
+const MOVES_PER_ENTRANCE = 4;
+
 /** Counted from the first launch. */
 export interface Budget {
   seconds: number;
@@ -74,6 +78,8 @@ class Inquiry {
   readonly #cases: Case[];
   readonly #paths: ScreenPaths;
   readonly #sightings = new Map<Suspect, Evidence>();
+  /** The exported activities that have not been started directly yet. */
+  readonly #entrances: Set<string>;
   #start = 0;
 
   constructor(device: Device, options: InquiryOptions) {
@@ -82,6 +88,7 @@ class Inquiry {
     this.#walk = new Walk(device, [...new Set(findings.flatMap(fieldsOf))]);
     this.#survey = new Survey(this.#walk, options.manifest);
     this.#cases = findings.map((finding) => ({ finding, survived: new Map(), attempts: new Set() }));
+    this.#entrances = new Set(options.manifest.activities.flatMap(({ name, isExported }) => (isExported ? [name] : [])));
     this.#paths = screenPaths(options.manifest, transitions);
   }
 
@@ -132,7 +139,7 @@ class Inquiry {
   /** Returns false if the time ran out first. */
   async #explore(explorer: Explorer): Promise<boolean> {
     let lastStatus = '';
-    for (let round = 1; this.#options.survey || this.#openCases().length > 0;) {
+    for (let round = 1, turn = 0; this.#options.survey || this.#openCases().length > 0;) {
       if (this.#timeSpent() > EXPLORING_SHARE) return false;
       const status = `Exploring: ${this.#cases.filter(({ proof }) => proof).length} of ${this.#cases.length} findings confirmed`;
       if (status !== lastStatus) this.#options.progress?.(status);
@@ -140,10 +147,20 @@ class Inquiry {
 
       const goals = this.#goals();
       if (goals.screens.size === 0 || this.#timeSpent() > FINDINGS_SHARE) await this.#trySuspects();
-      if (await explorer.advance(goals)) continue;
+      if (this.#timeSpent() > LAUNCHER_SHARE && turn++ % MOVES_PER_ENTRANCE === 0) await this.#tryEntrance(explorer, goals);
+      if ((await explorer.advance(goals)) || (await this.#tryEntrance(explorer, goals))) continue;
       if (round++ === MAX_ROUNDS || goals.screens.size === 0) break;
       explorer.startOver();
     }
+    return true;
+  }
+
+  /** Starts the next exported activity that has a finding and has not been seen. Returns false if there is none. */
+  async #tryEntrance(explorer: Explorer, { screens }: Goals): Promise<boolean> {
+    const next = [...screens].find((name) => this.#entrances.has(name) && !this.#walk.activitiesSeen.has(name));
+    if (next === undefined) return false;
+    this.#entrances.delete(next);
+    await explorer.enter(next);
     return true;
   }
 

@@ -81,8 +81,9 @@ function assertionFor(name: string, { property, value, widget }: Reading): strin
   return property === 'disabled' ? selector({ id, text, enabled: false }) : undefined;
 }
 
-/** `expected` holds what must still be on the screen at the end. */
-export function maestroFlow(appId: string, steps: Step[], expected: [string, Reading][]): string {
+/** `expected` holds what must still be on the screen at the end. Maestro starts an app only from the launcher. */
+export function maestroFlow(appId: string, steps: Step[], expected: [string, Reading][]): string | undefined {
+  if (steps.some((step) => step.kind === 'launch' && step.activity !== undefined)) return undefined;
   const commands = steps.flatMap(
     (step) =>
       commandsFor(step)?.map((command) => `- ${command}`) ?? [`# No selector fits this step: ${quoted(describeStep(step))}`],

@@ -23,7 +23,9 @@ export type Action =
 
 export type Step =
   | Action
-  | { kind: 'launch' | 'reopen' | Interruption }
+  /** With `activity`, the app is started there and not from the launcher. */
+  | { kind: 'launch'; activity?: string }
+  | { kind: 'reopen' | Interruption }
   /** A part of a plan for which no event is known. */
   | { kind: 'reach'; screen: string };
 
@@ -32,7 +34,6 @@ export function opensOptionsMenu(step: Step): boolean {
 }
 
 const PLAIN_STEPS = {
-  launch: 'Launch the app',
   reopen: 'Open the app again from the launcher',
   'open-menu': 'Open the options menu',
   'open-drawer': 'Open the navigation drawer',
@@ -68,6 +69,8 @@ export function describeStep(step: Step): string {
     }
     case 'slide':
       return `Drag ${describeTarget(step.target)} to ${Math.round(step.fraction * 100)}% of its width`;
+    case 'launch':
+      return step.activity === undefined ? 'Launch the app' : `Start the exported activity ${printable(step.activity)}`;
     case 'reach':
       return `Go to ${printable(step.screen)}`;
     default:

@@ -97,7 +97,7 @@ export class Walk {
   #send(step: Step): Promise<Screen> | undefined {
     switch (step.kind) {
       case 'launch':
-        return this.device.launch();
+        return this.device.launch(step.activity);
       case 'reopen':
         return this.device.reopen();
       case 'pause':

@@ -78,12 +78,14 @@ describe.each(Object.keys(PACKAGINGS))('%s', (packaging) => {
         {
           name: 'com.shop.Home',
           launcher: 'com.shop.Door',
+          isExported: false,
           configChanges: ['orientation', 'screenSize'],
           screenOrientation: 'unspecified',
           noHistory: false,
         },
         {
           name: 'org.pay.Checkout',
+          isExported: true,
           configChanges: [],
           screenOrientation: 'sensorPortrait',
           noHistory: true,

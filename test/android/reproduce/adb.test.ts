@@ -160,3 +160,13 @@ test('names a device that is not there', async () => {
 test('tells dialogs and menus from activities', () => {
   expect(['a1', 'b2', 'c3'].map((hash) => parseFocusedWindow(windows(hash)))).toEqual(['activity', 'dialog', 'menu']);
 });
+
+test('returns to an exported activity the way that it was started', async () => {
+  const phone = standIn();
+  const device = await phone.open();
+  await device.launch('com.example.Share$Text');
+  await device.interrupt('stop');
+  const start = 'am|start|-W|-a|android.intent.action.MAIN|-f|0x10200000|-n|com.example/com.example.Share$Text';
+  expect(phone.commands().filter((line) => line.startsWith('am|start'))).toEqual([start, start]);
+  await device.close();
+});

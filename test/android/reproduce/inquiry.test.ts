@@ -56,6 +56,16 @@ test('a locked orientation is tested with dark mode', async () => {
   expect(steps.at(-1)).toBe('Switch dark mode on, and off again');
 });
 
+test('an activity that no screen leads to is started directly, if it is exported', async () => {
+  const activities = { Main: () => [button('Nothing', () => {})], Share: counter('memory', undefined, 'Share') };
+  const run = (isExported) =>
+    reproduceModel(activities, [fieldFinding('Share.count', ['config-change'])], { activity: { isExported } });
+  expect(await run(true)).toMatchObject([
+    { verdict: 'confirmed', steps: ['Start the exported activity Share', 'Tap "Plus" (plus)', ROTATE], maestro: undefined },
+  ]);
+  expect(await run(false)).toMatchObject([{ verdict: 'unreached' }]);
+});
+
 test('state that never changes is unreached', async () => {
   const Main = () => [button('Nothing', () => {})];
   expect(await reproduceModel({ Main }, [fieldFinding('Main.count', ['config-change'])])).toMatchObject([

@@ -18,7 +18,7 @@ export const input = (id, holder) => ({
 
 /** `activities` has `Main`. Each gets `{ memory, saved, statics, disk, start, finish, show, dismiss, run, on }`. */
 function modelDevice(activities, { probe = true } = {}): Device {
-  let stack, statics, disk, widgets;
+  let stack, statics, disk, widgets, entrance;
   let ran = [];
   let ticks = 0;
   let recreations = 0;
@@ -53,12 +53,12 @@ function modelDevice(activities, { probe = true } = {}): Device {
   return {
     name: 'model',
     probe: probe ? { methodsRun: async () => ran.splice(0), readFields: async (names) => names.map(field) } : undefined,
-    async launch() {
-      [stack, statics, disk, ran] = [[], {}, {}, []];
+    async launch(activity = 'Main') {
+      [stack, statics, disk, ran, entrance] = [[], {}, {}, [], activity];
       return this.reopen();
     },
     async reopen() {
-      if (!top()) start('Main');
+      if (!top()) start(entrance);
       return screen();
     },
     async perform(event) {

@@ -33,7 +33,7 @@ final class Commands {
 
   Object run(JSONObject request) throws Exception {
     switch (request.getString("command")) {
-      case "launch" -> phone.launch();
+      case "launch" -> phone.launch(request.optString("activity", null));
       case "reopen" -> phone.tapIcon();
       case "perform" -> perform(request.getJSONObject("event"));
       case "pause" -> phone.pauseAndResume();

@@ -32,6 +32,8 @@ class AdbDevice implements Device {
   /** adb commands, by what they put back. */
   readonly #undo = new Map<string, string[]>([['dump', shellCommand(['rm', '-f', DUMP_FILE])]]);
   readonly #forgetExit: () => void = onExit(() => this.#putBack());
+  /** The activity at which the last launch started, unless that was the launcher's. */
+  #entrance: string | undefined;
   #knownCrashes = new Set<string>();
   #screen: Screen = { window: 'activity', widgets: [] };
   #bounds: Bounds[] = [];
@@ -52,7 +54,8 @@ class AdbDevice implements Device {
     await this.#setSetting('user_rotation', '0');
   }
 
-  async launch(): Promise<Screen> {
+  async launch(activity?: string): Promise<Screen> {
+    this.#entrance = activity;
     const { package: name, permissions } = this.#manifest;
     await this.#adb.shell('pm', 'clear', name);
     // Only run-time permissions can be granted, and the manifest does not say which those are.
@@ -65,8 +68,9 @@ class AdbDevice implements Device {
 
   async reopen(): Promise<Screen> {
     const launcher = this.#manifest.activities.find((activity) => activity.launcher !== undefined)?.launcher;
-    const intent = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER', '-f', LAUNCHER_FLAGS];
-    await this.#adb.shell('am', 'start', '-W', ...intent, '-n', `${this.#manifest.package}/${launcher}`);
+    const category = this.#entrance === undefined ? ['-c', 'android.intent.category.LAUNCHER'] : [];
+    const intent = ['-a', 'android.intent.action.MAIN', ...category, '-f', LAUNCHER_FLAGS];
+    await this.#adb.shell('am', 'start', '-W', ...intent, '-n', `${this.#manifest.package}/${this.#entrance ?? launcher}`);
     return this.#read();
   }
 

@@ -47,14 +47,14 @@ class Sandbox implements Device {
     this.#settings = settings;
   }
 
-  async launch(): Promise<Screen> {
+  async launch(activity?: string): Promise<Screen> {
     if (!this.#connection?.isOpen || this.#processes >= PROCESSES_PER_JVM) {
       await this.close();
       this.#connection = new Connection(this.#settings);
       this.#processes = 0;
     }
     this.#processes++;
-    return this.#request('launch');
+    return this.#request('launch', { activity });
   }
 
   reopen(): Promise<Screen> {

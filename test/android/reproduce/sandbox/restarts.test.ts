@@ -103,3 +103,11 @@ test('state that cannot be parceled crashes when the app stops, but not when it 
     trace: expect.stringContaining('Caused by: java.io.NotSerializableException'),
   });
 });
+
+test('an app that was started at another activity comes back to it', async () => {
+  const activity = 'com.example.PickerActivity';
+  expect((await app.device.launch(activity)).activity).toBe(activity);
+  await app.send('back');
+  await app.reopen();
+  expect(app.screen.activity).toBe(activity);
+});

@@ -124,6 +124,13 @@ final class InstalledApp {
     throw new SandboxFailure("The app has no launcher activity.");
   }
 
+  /** What another app sends to start an exported activity. */
+  Intent intentFor(String activity) {
+    return new Intent(Intent.ACTION_MAIN)
+        .setClassName(manifest.packageName, activity)
+        .addFlags(Intent.FLAG_ACTIVITY_NEW_TASK);
+  }
+
   /** The app's activity that an intent is for, or null. */
   ComponentName activityFor(Intent intent, String type) {
     Intent wanted = new Intent(intent).addCategory(Intent.CATEGORY_DEFAULT);

@@ -33,6 +33,7 @@ public final class Phone {
   private final AppCode code;
   private final BackgroundThreads background = new BackgroundThreads();
 
+  private String entrance;
   private Task task;
   private Display display;
   private ActivityRequests requests;
@@ -70,8 +71,12 @@ public final class Phone {
     return top == null || !task.inFront ? null : process.thread().getActivity(top.token);
   }
 
-  /** Starts the app as if it had just been installed. */
-  public void launch() throws Exception {
+  /**
+   * Starts the app as if it had just been installed: at an activity, or if that is null, from the
+   * launcher.
+   */
+  public void launch(String activity) throws Exception {
+    entrance = activity;
     killProcess();
     Hooks.METHODS_RUN.clear();
     app.reinstall();
@@ -88,7 +93,7 @@ public final class Phone {
   public void tapIcon() {
     task.inFront = true;
     if (task.top() == null) {
-      requests.start(app.launcherIntent(), null, null);
+      requests.start(entrance == null ? app.launcherIntent() : app.intentFor(entrance), null, null);
     }
     settle();
   }
