@@ -78,14 +78,15 @@ describe.each(Object.keys(PACKAGINGS))('%s', (packaging) => {
         {
           name: 'com.shop.Home',
           launcher: 'com.shop.Door',
-          isExported: false,
+          isExported: true,
           configChanges: ['orientation', 'screenSize'],
           screenOrientation: 'unspecified',
           noHistory: false,
         },
         {
           name: 'org.pay.Checkout',
-          isExported: true,
+          // It is disabled on a phone.
+          isExported: false,
           configChanges: [],
           screenOrientation: 'sensorPortrait',
           noHistory: true,
