@@ -46,3 +46,8 @@ export function outerName(className: string): string {
 export function isRenamed({ key }: { key: string }): boolean {
   return key.indexOf('(') <= 2;
 }
+
+/** The method that a lambda is written in: Kotlin's `show$lambda$2$0` and Java's `lambda$show$2` give `show`. */
+export function writtenName(methodName: string): string {
+  return methodName.replace(/^lambda\$(\w+)\$\d.*|^([^$]+)\$lambda[$-]\d.*/, '$1$2');
+}

@@ -1,6 +1,6 @@
 /** What a check hands back for one screen, and the parts that all findings share. */
 import type { Frame, Step } from '../flow/heap.ts';
-import { outerName, simpleName } from '../flow/names.ts';
+import { outerName, simpleName, writtenName } from '../flow/names.ts';
 import { pathTo } from '../flow/order.ts';
 import { isComposeState } from '../platform/jetpack.ts';
 import type { CodeLocation, Finding, TracePoint, Trigger } from './finding.ts';
@@ -38,7 +38,7 @@ export function point(screen: Screen, kind: TracePoint['kind'], step: Step, mess
 /** Such as `EditActivity.onClick`. An anonymous class goes by the class that holds it. */
 export function placeOf({ frame }: Pick<Step, 'frame'>): string {
   const { owner, name } = frame.body.method;
-  return `${simpleName(outerName(owner.name))}.${name}`;
+  return `${simpleName(outerName(owner.name))}.${writtenName(name)}`;
 }
 
 /** The calls from a callback to a step, up to the last that is in the app's own code and that a person wrote. */

@@ -79,7 +79,8 @@ function AppView({ data, appIndex, address }: { data: ReportData; appIndex: numb
   const toneOf = (item: Item): Category['tone'] | undefined => present.find(({ name }) => name === item.category)?.tone;
 
   const shown = app.items.filter((item) => !hidden.includes(item.category) && matches(item, query));
-  const open: Item | undefined = linked && shown.includes(linked) ? linked : shown[0];
+  const worst = shown.find(({ category }) => category === present[0].name) ?? shown[0];
+  const open: Item | undefined = linked && shown.includes(linked) ? linked : worst;
   const empty = data.command === 'scan' ? 'No lost state was found.' : 'No finding was tried.';
   return (
     <div class="split">

@@ -98,7 +98,7 @@ class TextReport {
         [describeLocation(location), ...(location.snippet ? [`  ${location.snippet}`] : [])].map(printable),
       ),
       ...this.#row('Saved', points('save')),
-      ...this.#row('Restored', points('restore')),
+      ...this.#row(finding.state.kind === 'compose' ? 'Held in' : 'Restored', points('restore')),
       ...this.#row('Why', sentence(finding.reason)),
       ...this.#row(
         'Steps',

@@ -1,5 +1,5 @@
 /** Words that the reports of a scan share. */
-import { simpleName } from '../../android/flow/names.ts';
+import { simpleName, writtenName } from '../../android/flow/names.ts';
 import type { AppScan, ScanFinding, ScanResult, SourceLocation } from '../../android/scan/result.ts';
 import type { Restart, Severity } from '../../android/state/finding.ts';
 import { plural } from '../../base/text.ts';
@@ -27,7 +27,7 @@ export function describeFile({ path, file, line }: SourceLocation): string | und
 /** "Editor.onClick (Editor.java:12)". */
 export function describeLocation(location: SourceLocation): string {
   const file = describeFile(location);
-  return `${simpleName(location.class)}.${location.method}${file === undefined ? '' : ` (${file})`}`;
+  return `${simpleName(location.class)}.${writtenName(location.method)}${file === undefined ? '' : ` (${file})`}`;
 }
 
 /** "2 errors, 1 warning". */

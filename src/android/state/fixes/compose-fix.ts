@@ -1,21 +1,10 @@
 /** Writes the fix for a remembered state, for its own variable and type. */
-import { isPrimitive, simpleName } from '../../flow/names.ts';
+import { simpleName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
 import { COMPOSE_STATES, TEXT_FIELD_STATE, TEXT_FIELD_VALUE } from '../../platform/jetpack.ts';
 import type { AppCode } from '../code.ts';
 import type { Fix } from '../finding.ts';
-import { FIRST_VALUE, kotlinType, LIST_SAVER } from './kotlin-types.ts';
-
-const BUNDLED = [
-  'java.io.Serializable',
-  'android.os.Parcelable',
-  'java.lang.String',
-  'java.lang.Number',
-  'java.lang.Boolean',
-  'android.net.Uri',
-];
-
-const fitsBundle = (type: Type | undefined): boolean => type !== undefined && (isPrimitive(type.name) || type.isAny(BUNDLED));
+import { FIRST_VALUE, fitsBundle, kotlinType, LIST_SAVER } from './kotlin-types.ts';
 
 export interface ComposeVariable {
   variable: string | undefined;

@@ -1,11 +1,23 @@
 import { bodyOf } from '../../flow/body.ts';
-import { simpleName } from '../../flow/names.ts';
+import { isPrimitive, simpleName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
 import type { AppCode } from '../code.ts';
 
 const MAX_RENAMED_LENGTH = 3;
 export const FIRST_VALUE = '/* its first value */';
 export const LIST_SAVER = 'listSaver(save = { it.toList() }, restore = { it.toMutableStateList() })';
+
+const BUNDLED = [
+  'java.io.Serializable',
+  'android.os.Parcelable',
+  'java.lang.String',
+  'java.lang.Number',
+  'java.lang.Boolean',
+  'android.net.Uri',
+];
+
+export const fitsBundle = (type: Type | undefined): boolean =>
+  type !== undefined && (isPrimitive(type.name) || type.isAny(BUNDLED));
 
 /** A data class spells out its name in `toString`, where no minifier changes it. */
 function dataClassName(type: Type): string | undefined {

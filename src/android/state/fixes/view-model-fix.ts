@@ -1,19 +1,29 @@
 /** Writes the fix for a ViewModel's field, for its own type and language. */
+import type { Thing } from '../../flow/heap.ts';
+import type { Type } from '../../flow/program.ts';
 import { isComposeState, isObservable, LIVE_DATA, TEXT_FIELD_STATE } from '../../platform/jetpack.ts';
 import { sourceName } from '../checks/fields.ts';
 import type { AppCode } from '../code.ts';
 import { itemTypeOf, literalOf, valueTypeOf } from '../compose/values.ts';
 import type { Fix } from '../finding.ts';
 import type { Variable } from '../variables.ts';
-import { FIRST_VALUE, kotlinType, LIST_SAVER } from './kotlin-types.ts';
+import { FIRST_VALUE, fitsBundle, kotlinType, LIST_SAVER } from './kotlin-types.ts';
 import { type Language, literal, statements } from './snippets.ts';
 
-function withHandle(language: Language, name: string, key: string, { field, cells }: Variable, code: AppCode): string[] {
-  const box = cells
-    .slice(0, field.type === 'kotlin.Lazy' ? 2 : 1)
-    .flatMap(({ things }) => things)
-    .find(({ type }) => isObservable(type));
-  const type = box ? valueTypeOf(box) : code.program.type(field.type);
+/** The observable that a field holds, at once or lazily. */
+function boxOf({ field, cells }: Variable): Thing | undefined {
+  const held = cells.slice(0, field.type === 'kotlin.Lazy' ? 2 : 1).flatMap(({ things }) => things);
+  return held.find(({ type }) => isObservable(type));
+}
+
+function typeOf(variable: Variable): Type | undefined {
+  const box = boxOf(variable);
+  return box ? valueTypeOf(box) : variable.field.owner.program.type(variable.field.type);
+}
+
+function withHandle(language: Language, name: string, key: string, variable: Variable, code: AppCode): string[] {
+  const { field, cells } = variable;
+  const [box, type] = [boxOf(variable), typeOf(variable)];
   const first = box
     ? box.origin && cells.find(({ owner }) => owner === box)?.writes.find(({ frame }) => frame === box.origin!.frame)
     : undefined;
@@ -65,11 +75,16 @@ function defaultOf(type: string): string | undefined {
 export function viewModelFix(code: AppCode, variable: Variable): Fix {
   const { field } = variable;
   const language = code.languageOf(field.owner);
-  const name = code.hasNames ? sourceName(field.name) : 'value';
+  const name = code.hasNames ? sourceName(field.name) : 'kept';
   const parameter = language === 'java' ? 'SavedStateHandle state' : 'private val state: SavedStateHandle';
   const lines = withHandle(language, name, literal(language, name.replace(/^_/, '')), variable, code);
+  const type = typeOf(variable);
+  const needsAdvice = type !== undefined && code.isAnalysed(type) && !fitsBundle(type);
+  const advice = needsAdvice
+    ? ' A Bundle must be able to hold it: make its class Parcelable, or keep only what the user enters.'
+    : '';
   return {
-    summary: `Give the ViewModel a SavedStateHandle, and keep ${code.hasNames ? name : 'the value'} in it.`,
+    summary: `Give the ViewModel a SavedStateHandle, and keep ${code.hasNames ? name : 'the value'} in it.${advice}`,
     language,
     code: [`// As a parameter of the constructor:`, parameter, ...lines].join('\n'),
   };

@@ -68,7 +68,10 @@ const isPrompt = (screen: Screen, change: Occurrence): boolean => screen.isImmed
 /** One of a few fixed texts, such as what is wrong with the input. */
 function isMessage(write: Step): boolean {
   const values = write.external ? writtenValues(write).flatMap(({ frame, node }) => frame.values[node.id]) : write.input(0);
-  return !isAddition(write) && stringsOf(values).length > 0 && values.every(({ constant }) => constant !== undefined);
+  // An inlined StateFlow puts an object of its own in the place of null.
+  const isFixedValue = ({ constant, origin, type }: Thing): boolean =>
+    constant !== undefined || (!origin && type.definition !== undefined);
+  return !isAddition(write) && stringsOf(values).length > 0 && values.every(isFixedValue);
 }
 
 /** Whether a change is the user's input or progress, as opposed to a status or the bookkeeping of a gesture. */
