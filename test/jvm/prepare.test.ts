@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { javaPath } from '../../src/jvm/jdk/jdk.ts';
 import { reenact, run, scratchFolder } from '../support/cli.ts';
+import { classesOf, expectReproduced, mainClass } from '../support/java.ts';
 import { compileJava, JDKS, testJdk } from '../support/jdks.ts';
 
 const APP = `public class App { public static void main(String[] args) {
@@ -30,6 +31,21 @@ test.each(JDKS)('a prepared JDK $feature is self-contained, and records after a 
   expect(recordings()).toEqual([]);
   expect(await runApp('fail')).toMatchObject({ code: 1, stderr: '' });
   expect(recordings()).toHaveLength(1);
+});
+
+test.each(JDKS)("hashes of the JVM's own objects replay from a prepared JDK $feature on a small machine", async (jdk) => {
+  const cwd = scratchFolder();
+  const classes = await classesOf(
+    mainClass(`Runnable linked = () -> {};
+      for (Object object : List.of(Main.class.getModule(), Main.class.getClassLoader(), Thread.currentThread(), 1, ""))
+        System.out.println(System.identityHashCode(object));
+      String.class.getDeclaredField("value").setAccessible(true);`),
+  );
+  await reenact(['prepare', '-o', 'jdk', '--jdk', jdk.home, '--record-to', 'run.reenact'], { cwd });
+  const args = ['-XX:+NeverActAsServerClassMachine', '-cp', classes, 'Main'];
+  const recorded = await run(javaPath(join(cwd, 'jdk')), args, { cwd });
+  expect(recorded.stderr).toContain('to unnamed module @');
+  await expectReproduced({ ...recorded, messages: '', recording: join(cwd, 'run.reenact') }, jdk);
 });
 
 test('bad options are refused before anything is written, and a folder in use is left alone', async () => {

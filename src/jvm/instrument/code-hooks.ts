@@ -1,11 +1,12 @@
 // The hooks through which the runtime sees code arrive: classes as they are defined or reflected on, and native code.
 import { Asm } from '../../formats/classfile/asm.ts';
+import type { ClassEditor } from '../../formats/classfile/class-editor.ts';
 import { ACC } from '../../formats/classfile/class-file.ts';
 import type { CodeEditor } from '../../formats/classfile/code-editor.ts';
 import type { MemberRef } from '../../formats/classfile/constant-pool.ts';
 import { parseMethodType, slotCount } from '../../formats/classfile/descriptors.ts';
 import type { InvokeInstruction } from '../../formats/classfile/instructions.ts';
-import { atEntry, beforeReturns, editCalls, type JdkEditors } from './jdk-editors.ts';
+import { atEntry, beforeReturns, editCalls, self, type JdkEditors } from './jdk-editors.ts';
 import { hook, OBJECT, STRING } from './runtime.ts';
 
 const CLASS_LOADER = 'java/lang/ClassLoader';
@@ -89,7 +90,15 @@ function hookReflection(jdk: JdkEditors): void {
   }
 }
 
+function hookModules(module: ClassEditor): void {
+  const made = self().append(self().getField(module.name, 'name', STRING));
+  made.append(self().getField(module.name, 'loader', `L${CLASS_LOADER};`));
+  made.append(hook('EarlyHashes.moduleMade', `(L${module.name};${STRING}L${CLASS_LOADER};)V`));
+  for (const constructor of module.methods.filter(({ name }) => name === '<init>')) beforeReturns(constructor, made);
+}
+
 export function hookCode(jdk: JdkEditors): void {
+  hookModules(jdk.edit('java/lang/Module'));
   hookNativeLibraries(jdk);
   hookReflection(jdk);
 }

@@ -17,10 +17,6 @@ export function hookManagement(jdk: JdkEditors): void {
   const emitter = jdk.editIfPresent('sun/management/NotificationEmitterSupport');
   if (!emitter) return;
   atEntry(emitter.method('addNotificationListener'), hook('Notifications.listening'));
-  for (const bean of ['MemoryManagerImpl', 'MemoryPoolImpl']) {
-    const made = new Asm().load(STRING, 1).append(hook('Notifications.beanMade', `(${STRING})V`));
-    atEntry(jdk.edit(`sun/management/${bean}`).method('<init>'), made);
-  }
   const threshold = jdk.edit('sun/management/MemoryImpl').method('createNotification');
   asNotification(threshold, 'thresholdPassed', [STRING, STRING, OBJECT, 'J']);
   const collection = jdk.editIfPresent('com/sun/management/internal/GarbageCollectorExtImpl')?.method('createGCNotification');

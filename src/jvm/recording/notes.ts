@@ -27,6 +27,8 @@ export interface Header {
   swapped: boolean;
   processors: number;
   maxMemory: number;
+  /** Whether the collector was G1. Runtime 1 does not say. */
+  usesG1: boolean | undefined;
   mode: (typeof LAUNCH_MODES)[number];
   main: string;
   arguments: string[];
@@ -78,8 +80,6 @@ export interface Notes {
   resources: Set<string>;
   unordered: Set<string>;
   natives: Set<string>;
-  /** The collectors and memory pools that the program asked the JVM for. */
-  memoryBeans: Set<string>;
   failures: RecordedFailure[];
   signals: string[];
   finalPositions: Map<number, Position>;
@@ -120,6 +120,7 @@ function readHeader(path: string, note: Items): Header {
     swapped: field('swapped').number() === 1,
     processors: field('processors').number(),
     maxMemory: field('maxMemory').number(),
+    usesG1: raw.has('g1') ? field('g1').number() === 1 : undefined,
     mode: oneOf(path, LAUNCH_MODES, field('mode').text()),
     main: field('main').text(),
     arguments: field('arguments').texts(),
@@ -163,9 +164,6 @@ function addNote(path: string, notes: Notes, note: Items): void {
       break;
     case 'native':
       notes.natives.add(note.text());
-      break;
-    case 'memory':
-      notes.memoryBeans.add(note.text());
       break;
     case 'failure':
       notes.failures.push({ stream: note.number(), thread: note.text(), ...readFailure(path, note) });
@@ -212,7 +210,6 @@ export function readNotes(container: Container): Notes {
     resources: new Set(),
     unordered: new Set(),
     natives: new Set(),
-    memoryBeans: new Set(),
     failures: [],
     signals: [],
     finalPositions: new Map(),

@@ -16,7 +16,9 @@ const ALLOWED_FLAGS: readonly RegExp[] = [
   COLLECTOR_FLAG,
   /^-XX:[+-](UseCompressed(ClassPointers|Oops)|UseCompactObjectHeaders|ZGenerational)$/,
   /^-XX:ObjectAlignmentInBytes=\d+$/,
-  /^--enable-preview$/,
+  // These decide which memory pools a program sees.
+  /^-XX:(ReservedCodeCacheSize=\d+[kKmMgG]?|TieredStopAtLevel=\d|[+-](TieredCompilation|SegmentedCodeCache))$/,
+  /^(--enable-preview|-Xshare:off)$/,
   /^-Djava\.security\.manager=(allow|disallow)$/,
   /^-Djava\.lang\.Integer\.IntegerCache\.high=\d+$/,
 ];
@@ -55,11 +57,10 @@ function headroom({ header, failures }: Notes): string[] {
   return [...(ranOut('OutOfMemoryError') ? [`-Xmx${heap}`] : []), ...(ranOut('StackOverflowError') ? [SPARE.stack] : [])];
 }
 
-/** Left to itself, the JVM picks one of two collectors by the size of the machine. The program may have seen which. */
-function pickedCollector({ header, memoryBeans }: Notes): string[] {
-  if (header.vmArguments.some((flag) => COLLECTOR_FLAG.test(flag))) return [];
-  if (memoryBeans.has('Copy') || memoryBeans.has('Tenured Gen')) return ['-XX:+UseSerialGC'];
-  return [...memoryBeans].some((name) => name.startsWith('G1 ')) ? ['-XX:+UseG1GC'] : [];
+/** Left to itself, the JVM picks one of two collectors by the size of the machine. Its beans and some hashes show which. */
+function pickedCollector({ usesG1, vmArguments }: Header): string[] {
+  if (usesG1 === undefined || vmArguments.some((flag) => COLLECTOR_FLAG.test(flag))) return [];
+  return [usesG1 ? '-XX:+UseG1GC' : '-XX:+UseSerialGC'];
 }
 
 export function replayFlags(notes: Notes, isChanged: boolean): string[] {
@@ -71,8 +72,7 @@ export function replayFlags(notes: Notes, isChanged: boolean): string[] {
     `-XX:ActiveProcessorCount=${clamp(header.processors, 1, MAX_PROCESSORS)}`,
     `-Xmx${clamp(header.maxMemory, HEAP_BYTES.least, HEAP_BYTES.most)}`,
     ...header.vmArguments.filter((flag) => ALLOWED_FLAGS.some((pattern) => pattern.test(flag))),
-    ...pickedCollector(notes),
-    ...(notes.memoryBeans.has('CodeCache') ? ['-XX:-SegmentedCodeCache'] : []),
+    ...pickedCollector(header),
     ...(isChanged ? [] : headroom(notes)),
     ...properties.map(([name, value]) => `-D${name}=${value}`),
     ...LEAVE_NO_FILES,

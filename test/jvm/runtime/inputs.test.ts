@@ -51,7 +51,10 @@ describe.each(JDKS)('Java $feature', (jdk) => {
   });
 
   test("the JVM's notifications and figures, with the collector of a small machine", async () => {
-    const recorded = await recordJava(['-XX:+NeverActAsServerClassMachine', '-cp', classes, 'Monitored'], { jdk });
+    const recorded = await recordJava(
+      ['-XX:+NeverActAsServerClassMachine', '-XX:+TieredCompilation', '-cp', classes, 'Monitored'],
+      { jdk },
+    );
     expect(recorded.stdout).toMatch(
       /MarkSweepCompact System.gc[^]*collection.threshold.exceeded|threshold.exceeded[^]*System.gc/,
     );

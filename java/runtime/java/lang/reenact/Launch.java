@@ -15,6 +15,8 @@ final class Launch {
   /** By the launcher's number for each. */
   private static final String[] MODES = {"class", "class", "jar", "module", "source"};
 
+  private static final int FIRST_THREADS = 8;
+
   /** Alternating names and values, without Reenact's own. */
   final Object[] properties;
 
@@ -64,6 +66,7 @@ final class Launch {
       "encrypted", Encryption.isOn(),
       "processors", runtime.availableProcessors(),
       "maxMemory", runtime.maxMemory(),
+      "g1", usesG1(),
       "appending", Appending.ofStandardStreams(),
       "mode", mode,
       "main", main,
@@ -76,6 +79,19 @@ final class Launch {
       "packed", Session.listOption("packed"),
       "orderFields", Session.listOption("orderFields")
     };
+  }
+
+  /** G1 starts its threads before any other. */
+  private static boolean usesG1() {
+    String[] tasks = new File("/proc/self/task").list();
+    for (int i = 0; tasks != null && i < Math.min(tasks.length, FIRST_THREADS); i++) {
+      try {
+        if (read("/proc/self/task/" + tasks[i] + "/comm").startsWith("G1 ")) return true;
+      } catch (IOException justEnded) {
+        continue;
+      }
+    }
+    return false;
   }
 
   static String pid() {

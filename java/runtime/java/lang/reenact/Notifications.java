@@ -17,14 +17,6 @@ public final class Notifications {
     if (!Session.replaysRuntime1) Order.activate();
   }
 
-  /**
-   * Notes a collector or a memory pool. The JVM picks its collector by the size of the machine, and
-   * replay must have the same one.
-   */
-  public static void beanMade(String name) {
-    if (Session.started && !Session.isReplaying()) Notes.writeOnce("memory", name);
-  }
-
   public static void collected(
       long time, String collector, String action, String cause, Object report) {
     enter(COLLECTION, time, collector, action, cause, report);

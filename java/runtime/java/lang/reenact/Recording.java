@@ -26,6 +26,7 @@ final class Recording {
 
   static String start(int launchMode, String main) {
     startNanos = Links.nanoTime();
+    EarlyHashes.ofMainThread();
     String name = Session.option("output");
     if (name.contains("%")) {
       name =

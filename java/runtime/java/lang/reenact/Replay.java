@@ -44,6 +44,7 @@ final class Replay {
     }
     isChanged = number("changed") != 0;
     Session.replaysRuntime1 = number("runtime") == 1;
+    EarlyHashes.ofMainThread();
     isDebugged = number("debug") != 0;
     allowsNative = number("allowNative") != 0;
     attempt = number("attempt");

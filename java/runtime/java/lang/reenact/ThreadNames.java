@@ -3,8 +3,8 @@ package java.lang.reenact;
 import java.util.HashMap;
 
 /**
- * How a logged list of threads names each: {@code "STREAM NAME"}, or {@code "0#ID NAME"} for one of
- * the JVM's own. Runtime 1 left that id out.
+ * How a logged list of threads names each: {@code "STREAM NAME"}, or {@code "0#ID#HASH NAME"} for
+ * one of the JVM's own. Runtime 1 left those two out.
  */
 final class ThreadNames {
   private static final String UNRECORDED = "0#";
@@ -14,26 +14,28 @@ final class ThreadNames {
 
   static String describe(Thread thread) {
     int stream = Threads.streamOf(thread);
-    return (stream == 0 ? UNRECORDED + Links.threadId(thread) : stream) + " " + thread.getName();
+    if (stream != 0) return stream + " " + thread.getName();
+    String identity = Links.threadId(thread) + "#" + System.identityHashCode(thread);
+    return UNRECORDED + identity + " " + thread.getName();
   }
 
-  /**
-   * The JVM's own threads differ at replay, so one that is missing, or has another id, gets a
-   * stand-in that never starts.
-   */
+  /** The JVM's own threads differ at replay, so each gets a stand-in that never starts. */
   static synchronized Thread find(String description) {
     int space = description.indexOf(' ');
     String name = description.substring(space + 1);
     Thread namesake = null;
     for (Thread thread : Links.allThreads()) {
-      if (describe(thread).equals(description)) return thread;
-      if (thread.getName().equals(name) && description.startsWith("0")) namesake = thread;
+      if (!thread.getName().equals(name)) continue;
+      if (description.startsWith("0")) namesake = thread;
+      else if (describe(thread).equals(description)) return thread;
     }
     if (!description.startsWith(UNRECORDED))
       return namesake != null ? namesake : Watchdog.newThread(name, null);
     if (!STAND_INS.containsKey(description)) {
       Thread standIn = namesake == null ? Watchdog.newThread(name, null) : copyOf(namesake);
-      Links.setThreadId(standIn, Long.parseLong(description, UNRECORDED.length(), space, 10));
+      String[] identity = description.substring(0, space).split("#");
+      Links.setThreadId(standIn, Long.parseLong(identity[1]));
+      EarlyHashes.set(standIn, Integer.parseInt(identity[2]));
       STAND_INS.put(description, standIn);
     }
     return STAND_INS.get(description);
