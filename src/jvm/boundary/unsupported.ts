@@ -12,7 +12,12 @@ export const unsupportedReason: (owner: string, name: string) => string | undefi
     'sun/java2d/*',
   ],
   'uses a sound device, a printer or a smart card': ['com/sun/media/sound/*', 'sun/print/*', 'sun/security/smartcardio/*'],
-  "uses the system's security libraries": ['sun/security/jgss/*', 'sun/security/krb5/*', 'sun/security/pkcs11/*'],
+  "uses the system's security libraries": [
+    'com/sun/security/auth/module/*',
+    'sun/security/jgss/*',
+    'sun/security/krb5/*',
+    'sun/security/pkcs11/*',
+  ],
   'belongs to the old socket implementation of JDK 17, which a system property turns on': [
     'java/net/*Plain*SocketImpl',
     'java/net/Socket*Stream',

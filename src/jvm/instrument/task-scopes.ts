@@ -24,7 +24,7 @@ function ignoreSecondExit(jdk: JdkEditors): void {
   atEntry(jdk.edit(FLOCK).method('onExit'), test.label(isMember, {}));
 }
 
-/** Returns the code by which a method of a thread makes that thread leave its scope, if it has one. */
+/** Returns the code that makes the current thread leave its scope, if it has one. */
 export function leaveTaskScope(jdk: JdkEditors): Asm {
   if (!jdk.classes.find(FLOCK)) return new Asm();
   ignoreSecondExit(jdk);
@@ -35,5 +35,5 @@ export function leaveTaskScope(jdk: JdkEditors): Asm {
   const exit = jdk.classes.get(CONTAINER).findMethod('remove', `(L${THREAD};)V`) ? 'remove' : 'onExit';
   code.append(container).append(self()).invokeVirtual(CONTAINER, exit, `(L${THREAD};)V`);
   jdk.edit(THREAD).addMethod(ACC.final | ACC.synthetic, LEAVE, '()V', code.label(done, {}).return('V'));
-  return self().invokeVirtual(THREAD, LEAVE, '()V');
+  return new Asm().invokeStatic(THREAD, 'currentThread', `()L${THREAD};`).invokeVirtual(THREAD, LEAVE, '()V');
 }

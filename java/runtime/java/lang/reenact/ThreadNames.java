@@ -26,11 +26,10 @@ final class ThreadNames {
     Thread namesake = null;
     for (Thread thread : Links.allThreads()) {
       if (!thread.getName().equals(name)) continue;
-      if (description.startsWith("0")) namesake = thread;
-      else if (describe(thread).equals(description)) return thread;
+      if (description.equals(Threads.streamOf(thread) + " " + name)) return thread;
+      if (Links.track(thread) == null) namesake = thread;
     }
-    if (!description.startsWith(UNRECORDED))
-      return namesake != null ? namesake : Watchdog.newThread(name, null);
+    if (!description.startsWith(UNRECORDED)) return Watchdog.newThread(name, null);
     if (!STAND_INS.containsKey(description)) {
       Thread standIn = namesake == null ? Watchdog.newThread(name, null) : copyOf(namesake);
       String[] identity = description.substring(0, space).split("#");
