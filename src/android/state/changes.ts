@@ -196,7 +196,12 @@ export function isWrittenThrough(screen: Screen, change: Occurrence, cells: read
   const { steps, isInput } = makeupOf(screen, change);
   const isLoaded = ({ external }: Step): boolean =>
     external !== undefined && restores.some(({ keeper }) => isDurable(keeper) && keeper === accessOf(external)?.store);
-  if (!isInput && steps.some(isLoaded)) return true;
+  const frames = screen.framesOf(change.entry);
+  const within = ({ frame }: Step): boolean => frames.has(frame);
+  // Back from a settings screen, a loaded value may get here by way of another field.
+  const isResult = change.entry.gesture === 'activity-result';
+  const sources = isResult ? [...sliceBack([change.step], { within, through: (cell) => !cells.includes(cell) }).steps] : steps;
+  if (!isInput && sources.some(isLoaded)) return true;
   const stores = screen.alongside(change, survival.stores);
   if (stores.length === 0) return false;
   const isLoadedFrom = (store: Step, { keeper, step }: Transfer): boolean => {
@@ -207,8 +212,7 @@ export function isWrittenThrough(screen: Screen, change: Occurrence, cells: read
     );
   };
   if (stores.some((store) => restores.some((restore) => isLoadedFrom(store, restore)))) return true;
-  const frames = screen.framesOf(change.entry);
-  const stored = sliceBack(stores, { within: ({ frame }) => frames.has(frame), through: () => true });
+  const stored = sliceBack(stores, { within, through: () => true });
   const sharesValue = (step: Step): boolean => stored.steps.has(step) && step.node.kind !== 'constant' && !isObject(step);
   const isObject = ({ frame, node }: Step): boolean =>
     objectsOf(frame.values[node.id]).some(({ type }) => type.is(VIEW) || screen.code.isAnalysed(type));
