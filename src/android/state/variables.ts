@@ -24,8 +24,9 @@ import {
 } from '../platform/classes.ts';
 import { isObservable } from '../platform/jetpack.ts';
 import { inputViewOf } from '../platform/views.ts';
-import { dialogOpeners, isInManagedDialog, isReset, makeupOf, mirrorsPermission, opensDialog, userChanges } from './changes.ts';
+import { dialogOpeners, isInManagedDialog, opensDialog, userChanges } from './changes.ts';
 import { isComposing } from './compose/lambdas.ts';
+import { isReset, makeupOf, mirrorsPermission } from './makeup.ts';
 import type { Entry } from './screen/entry.ts';
 import { type Occurrence, once, type Screen, STARTUP } from './screen/screen.ts';
 import { survivalOf } from './survival.ts';

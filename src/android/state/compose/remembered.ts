@@ -2,7 +2,7 @@
 import { type Cell, CONTENTS, objectsOf, type Step, type Thing } from '../../flow/heap.ts';
 import { sliceBack, sliceForward } from '../../flow/slice.ts';
 import { CONTINUATION, isComposer, isComposeState, isObservable, isViewModel } from '../../platform/jetpack.ts';
-import { BOXING, isPlainChange, mirrorsPermission } from '../changes.ts';
+import { BOXING, isPlainChange, mirrorsPermission } from '../makeup.ts';
 import type { Entry } from '../screen/entry.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
 import { survivalOf } from '../survival.ts';
@@ -75,15 +75,15 @@ function isStoredByEffect(screen: Screen, state: Thing): boolean {
   return usesOf(screen, state, (step) => screen.runsIn(step, STARTUP)).some((step) => survival.keeperWritten(step));
 }
 
-/** A slider has a second handler, for when the user lets go. These are its reads of the state. */
-function endsOfSlide(screen: Screen, state: Thing, { entry }: Occurrence): Occurrence[] {
-  if (entry.gesture !== 'slide') return [];
+/** Whether a slider's second handler, for when the user lets go, takes the value from the state. */
+function isTakenAfterSlide(screen: Screen, state: Thing, { entry }: Occurrence): boolean {
+  if (entry.gesture !== 'slide') return false;
   const reads = screen.occurrences(state.cell(CONTENTS).reads, ['event']);
   // Where R8 has inlined the slider, its handlers go into the fields of one object.
   const componentsOf = ({ origins }: Entry): (Step | Thing)[] =>
     [...origins].flatMap((origin): readonly (Step | Thing)[] => (origin.node.kind === 'put' ? origin.input(1) : [origin]));
   const sliders = componentsOf(entry);
-  return reads.filter((read) => componentsOf(read.entry).some((component) => sliders.includes(component)));
+  return reads.some((read) => read.entry !== entry && componentsOf(read.entry).some((component) => sliders.includes(component)));
 }
 
 function changesOf(screen: Screen, state: Thing, remembered: ReadonlySet<Thing>): Occurrence[] {
@@ -97,9 +97,7 @@ function changesOf(screen: Screen, state: Thing, remembered: ReadonlySet<Thing>)
   if (loadsOf(screen, state).length === 0) return changes;
   const isFlag = valueTypeOf(state)?.name === 'java.lang.Boolean';
   if (isStoredByEffect(screen, state) || (isFlag && mirrorsPermission(screen, state.cell(CONTENTS)))) return [];
-  return changes.filter(
-    (change) => ![change, ...endsOfSlide(screen, state, change)].some((each) => handsOn(screen, each, remembered)),
-  );
+  return changes.filter((change) => !handsOn(screen, change, remembered) && !isTakenAfterSlide(screen, state, change));
 }
 
 export function rememberedOf(screen: Screen): Remembered[] {
