@@ -7,6 +7,7 @@ import { hook } from './runtime.ts';
 
 const MAP = 'Ljava/util/Map;';
 const FILE_DESCRIPTOR = 'Ljava/io/FileDescriptor;';
+const RANDOM_ACCESS = 'java/io/RandomAccessFile';
 const FILE_OUTPUT = 'java/io/FileOutputStream';
 
 /** The collector decides when a file is unmapped, so that is no event. At replay the mapping is plain memory. */
@@ -26,6 +27,9 @@ export function hookInputs(jdk: JdkEditors): void {
     .load('I', 1)
     .append(hook('CodeFiles.assigned', `(${FILE_DESCRIPTOR}I)V`));
   atEntry(jdk.edit('java/io/FileDescriptor').method('set', '(I)V'), assigned);
+
+  const early = self().getField(RANDOM_ACCESS, 'fd', FILE_DESCRIPTOR);
+  beforeReturns(jdk.edit(RANDOM_ACCESS).method('open'), early.append(hook('CodeFiles.openedEarly', `(${FILE_DESCRIPTOR})V`)));
 
   const opened = self().getField(FILE_OUTPUT, 'fd', FILE_DESCRIPTOR).load('Z', 2);
   beforeReturns(jdk.edit(FILE_OUTPUT).method('open'), opened.append(hook('Appending.opened', `(${FILE_DESCRIPTOR}Z)V`)));

@@ -60,14 +60,16 @@ test.each(JDKS)('on Java $feature, a run beside Flight Recorder and an agent rep
   const cwd = scratchFolder();
   const exitHook = (text) => `Runtime.getRuntime().addShutdownHook(new Thread(() -> ${text}));`;
   const classes = await classesOf({
-    ...mainClass(`java.util.logging.Logger.getGlobal().info("main"); ${exitHook('System.out.println(Math.random())')}`),
+    ...mainClass(
+      `java.util.logging.Logger.getGlobal().info("main " + Main.class.getResourceAsStream("/Main.class").read()); ${exitHook('System.out.println(Math.random())')}`,
+    ),
     'Agent.java': `public class Agent { public static void premain(String options) {
       ${exitHook('new java.io.File("report").mkdir()')} } }`,
   });
   writeFileSync(join(cwd, 'manifest'), 'Premain-Class: Agent\n');
-  execFileSync(jdkTool(jdk, 'jar'), ['cfm', 'agent.jar', 'manifest', '-C', classes, 'Agent.class'], { cwd });
+  execFileSync(jdkTool(jdk, 'jar'), ['cfm', 'agent.jar', 'manifest', '-C', classes, '.'], { cwd });
   const tools = ['-javaagent:agent.jar', '-XX:StartFlightRecording=filename=run.jfr', '-Xlog:jfr+startup=off'];
-  const recorded = await recordJava([...tools, '-cp', classes, 'Main'], { jdk, cwd });
+  const recorded = await recordJava([...tools, '-cp', 'agent.jar', 'Main'], { jdk, cwd });
   expect(readdirSync(cwd)).toEqual(expect.arrayContaining(['report', 'run.jfr']));
   await expectReproduced(recorded, jdk);
 });

@@ -1,4 +1,5 @@
 // Replay on other code, of altered recordings, and of recordings from strangers.
+import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +13,7 @@ import { readFiles } from '../../support/files.ts';
 import { reenact, scratchFolder } from '../../support/cli.ts';
 import { forge, forgeHeader, streamsOf } from '../../support/forge.ts';
 import { classesOf, expectReproduced, mainClass, recordJava, replayJava, type Recorded } from '../../support/java.ts';
+import { JDKS, jdkTool } from '../../support/jdks.ts';
 
 const READ = 'String text = Files.readString(Path.of("count.txt"));';
 const CRASHING = `${READ} System.out.println("read " + text); System.out.println(Integer.parseInt(text));`;
@@ -109,6 +111,24 @@ test('an encrypted recording opens with its key alone', async () => {
   expect(await inspect('--key', 'wrong')).toMatchObject({ code: 2, stderr: expect.stringContaining('to another key') });
   expect(await inspect('--key', 'right')).toMatchObject({ code: 0, stdout: expect.stringContaining('read count.txt, 7 bytes') });
   await expectReproduced(recorded, undefined, ['--key', join(folder, 'right')]);
+});
+
+test.each(JDKS)('on Java $feature, a program that uses cryptography replays from an encrypted recording', async (jdk) => {
+  const cwd = scratchFolder();
+  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  writeFileSync(join(cwd, 'public'), publicKey.export({ type: 'spki', format: 'pem' }));
+  writeFileSync(join(cwd, 'private'), privateKey.export({ type: 'pkcs8', format: 'pem' }));
+  const program = mainClass(`
+    var cipher = javax.crypto.Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(1, javax.crypto.KeyGenerator.getInstance("AES").generateKey());
+    System.out.println(Arrays.toString(cipher.doFinal(new byte[3])) + new Object() + UUID.randomUUID());
+    System.out.println(Main.class.getResourceAsStream("Main.class").readAllBytes().length);
+    java.security.Security.removeProvider("SunJCE");
+    new Thread(() -> System.out.println(System.nanoTime())).start();`);
+  execFileSync(jdkTool(jdk, 'jar'), ['cf', 'app.jar', '-C', await classesOf(program), '.'], { cwd });
+  const recorded = await recordJava(['-cp', 'app.jar', 'Main'], { jdk, cwd, options: ['--encrypt-to', 'public'] });
+  expect([recorded.code, recorded.stderr]).toEqual([0, '']);
+  await expectReproduced(recorded, jdk, ['--key', join(cwd, 'private')]);
 });
 
 test('a variable that the program never read is not in the recording', async () => {

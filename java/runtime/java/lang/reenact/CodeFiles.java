@@ -157,6 +157,11 @@ public final class CodeFiles {
     return false;
   }
 
+  /** Follows the opening of a {@code RandomAccessFile}. An agent may have jars opened early. */
+  public static void openedEarly(FileDescriptor descriptor) {
+    if (!Session.started) Links.setLive(descriptor, true);
+  }
+
   /** NIO opens a file first, and gives its number a {@code FileDescriptor} afterwards. */
   public static void assigned(FileDescriptor descriptor, int number) {
     if (!Session.started || number < 0) return;

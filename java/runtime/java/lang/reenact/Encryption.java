@@ -1,10 +1,15 @@
 package java.lang.reenact;
 
+import com.sun.crypto.provider.SunJCE;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
+import java.security.Provider;
 import java.security.SecureRandom;
 import java.security.spec.MGF1ParameterSpec;
+import java.security.spec.RSAKeyGenParameterSpec;
+import java.security.spec.RSAPublicKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.Base64;
 import javax.crypto.Cipher;
@@ -18,17 +23,20 @@ import javax.crypto.spec.SecretKeySpec;
  * developer can unwrap.
  */
 final class Encryption {
-  private static final String PROVIDER = "SunJCE";
+  /** Not the installed one: looking that up opens the class path, and the program may remove it. */
+  private static Provider provider;
+
   private static SecretKeySpec key;
 
   private final Cipher cipher;
 
   /** Makes the recording's key, and returns it wrapped for an RSA public key in Base64. */
   static byte[] start(String publicKey) throws GeneralSecurityException {
+    provider = new SunJCE();
     byte[] secret = new byte[32];
     new SecureRandom().nextBytes(secret);
     X509EncodedKeySpec encoded = new X509EncodedKeySpec(Base64.getDecoder().decode(publicKey));
-    Cipher wrapper = Cipher.getInstance("RSA/ECB/OAEPPadding", PROVIDER);
+    Cipher wrapper = Cipher.getInstance("RSA/ECB/OAEPPadding", provider);
     wrapper.init(
         Cipher.ENCRYPT_MODE,
         KeyFactory.getInstance("RSA").generatePublic(encoded),
@@ -38,6 +46,18 @@ final class Encryption {
     return wrapper.doFinal(secret);
   }
 
+  /**
+   * Does at replay what encrypting did before the recorded program started, so that the program
+   * finds the JDK's security classes in the same state.
+   */
+  static void rehearse() throws GeneralSecurityException {
+    RSAPublicKeySpec anyKey =
+        new RSAPublicKeySpec(BigInteger.ONE.setBit(2047), RSAKeyGenParameterSpec.F4);
+    byte[] encoded = KeyFactory.getInstance("RSA").generatePublic(anyKey).getEncoded();
+    start(Base64.getEncoder().encodeToString(encoded));
+    new Encryption(Format.NOTES_STREAM).cipher.update(encoded);
+  }
+
   static boolean isOn() {
     return key != null;
   }
@@ -45,7 +65,7 @@ final class Encryption {
   Encryption(int stream) {
     Regions.mute();
     try {
-      cipher = Cipher.getInstance("AES/CTR/NoPadding", PROVIDER);
+      cipher = Cipher.getInstance("AES/CTR/NoPadding", provider);
       cipher.init(
           Cipher.ENCRYPT_MODE,
           key,

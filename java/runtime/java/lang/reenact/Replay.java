@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.lang.reenact.Track.Kind;
+import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import jdk.internal.loader.ClassLoaders;
 
@@ -55,8 +56,9 @@ final class Replay {
     Links.setNextThreadId(FIRST_LIVE_THREAD_ID);
     if (isDebugged) Debugger.load();
     try {
+      if (number("encrypted") != 0) Encryption.rehearse();
       ApplicationClasses.open(list("unordered"));
-    } catch (IOException e) {
+    } catch (IOException | GeneralSecurityException e) {
       throw new InternalError(e);
     }
     locateCode();
