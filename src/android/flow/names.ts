@@ -51,3 +51,8 @@ export function isRenamed({ key }: { key: string }): boolean {
 export function writtenName(methodName: string): string {
   return methodName.replace(/^lambda\$(\w+)\$\d.*|^([^$]+)\$lambda[$-]\d.*/, '$1$2');
 }
+
+/** Kotlin and Java name a captured local or a delegate's field after the variable in the source. */
+export function sourceName(field: string): string {
+  return field.replace(/^(val)?\$|\$delegate$/g, '');
+}

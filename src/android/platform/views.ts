@@ -63,6 +63,9 @@ export interface Player {
   readsPlace: RegExp;
   place: string;
   cure: string;
+  /** The fix's lines, for an expression that gives the view. `end` ends a statement. */
+  save: (view: string) => string;
+  restore: (view: string, end: string) => string;
 }
 
 export const PLAYERS: Player[] = [
@@ -72,6 +75,9 @@ export const PLAYERS: Player[] = [
     readsPlace: /^(saveState|getUrl|getScrollY)$/,
     place: 'current page',
     cure: "Call the view's saveState in onSaveInstanceState, and restoreState instead of loading when there is saved state.",
+    save: (view) => `${view}.saveState(outState)`,
+    restore: (view) =>
+      `// In front of the line that loads it:\nif (savedInstanceState == null || ${view}.restoreState(savedInstanceState) == null)`,
   },
   {
     className: 'android.widget.VideoView',
@@ -79,5 +85,8 @@ export const PLAYERS: Player[] = [
     readsPlace: /^getCurrentPosition$/,
     place: 'playback position',
     cure: "Save the view's getCurrentPosition() in onSaveInstanceState, and pass it to seekTo after loading.",
+    save: (view) => `outState.putInt("position", ${view}.getCurrentPosition())`,
+    restore: (view, end) =>
+      `// After the line that loads it:\nif (savedInstanceState != null) ${view}.seekTo(savedInstanceState.getInt("position"))${end}`,
   },
 ];

@@ -4,7 +4,7 @@ import { buildApk } from '../../support/apk.ts';
 import type { Files } from '../../support/files.ts';
 import { analyseFiles, fixture, LAUNCHER, screenOf, withFixes } from './fixture.ts';
 
-/** One screen for each rule. Those of Compose, ViewModels and singletons are in ../modern. */
+/** A screen for each rule, and for each kind of fix of a field. Those of Compose, ViewModels and singletons are in ../modern. */
 const SCREENS = [
   'ConditionalSave$Lost',
   'LostDialog$Lost',
@@ -16,8 +16,11 @@ const SCREENS = [
   'ResetOnResume$Lost',
   'RestoredNotSaved$Lost',
   'SavedNotRestored$Lost',
+  'UnreliableSave$LostDraftOnBack',
   'UnreliableSave$LostInOnDestroy',
   'UnsavedField$Lost',
+  'UnsavedField$LostInHelper',
+  'UnsavedField$LostInView',
   'UnsavedView$LostText',
 ];
 

@@ -9,7 +9,7 @@ test('applying the suggested Java and XML removes each finding that comes with c
   const { findings } = await analyseFiles(files);
   const after = await analyseFiles(withFixes(files, findings));
   expect(after.findings.map(screenOf)).toEqual(findings.filter((finding) => !hasCode(finding)).map(screenOf));
-  expect(after.findings.map(({ rule }) => rule)).toEqual(['unsaved-view', 'unsaved-view']);
+  expect(after.findings.map(({ rule }) => rule)).toEqual(['unsaved-view']);
 });
 
 test('applying the suggested Kotlin removes each finding that comes with code', async () => {
@@ -17,5 +17,5 @@ test('applying the suggested Kotlin removes each finding that comes with code', 
   const { findings } = await analyseFiles(files);
   expect(findings.map(({ fix }) => fix.language)).toEqual(findings.map(() => 'kotlin'));
   const after = await analyseFiles(withFixes(files, findings));
-  expect(after.findings.map(screenOf)).toEqual(['Screens$LostDelegate', 'Screens$LostLazily', 'Screens$LostLocal']);
+  expect(after.findings.map(screenOf)).toEqual(['Screens$LostLocal']);
 });

@@ -55,6 +55,8 @@ function applySection(source: string, section: string, { location }: Finding, li
   const after = (anchor: RegExp): string => source.replace(anchor, (found) => `${found}\n${code}\n`);
   const reported = lines[(location.line ?? 0) - 1];
   if (place === '// In the class:') return after(/\{/);
+  if (place.startsWith('// In the class ')) return after(new RegExp(`${place.slice('// In the '.length, -1)}\\b.*\\{`));
+  if (place.startsWith('// The rest is for')) return source;
   if (place.startsWith('// In place of the read')) return source.replace(/\w+ = savedInstanceState\.get.*/, () => code);
   if (place === '// In place of show():') return source.replace(reported, () => code);
   if (/^\/\/ After the (view|line)/.test(place)) return source.replace(reported, () => `${reported}\n${code}`);
@@ -82,8 +84,9 @@ export function withFixes(files: Files, findings: Finding[]): Files {
       fixed[path] = String(fixed[path]).replace(id, `${id} ${code.split('\n').at(-1)}`);
       continue;
     }
-    const path = finding.location.file!;
-    const nested = /\$(\w+)/.exec(finding.location.class)![1];
+    // A view that `Base` inflates is fixed in its screen.
+    const [, outer, nested] = /(\w+)\$(\w+)/.exec(`${finding.location.class} ${finding.screens[0]}`)!;
+    const path = `${outer}.${language === 'java' ? 'java' : 'kt'}`;
     const lines = String(files[path]).split('\n');
     const classText = new RegExp(`^( +)(?:public static )?class ${nested} [^]*?^\\1\\}`, 'm');
     fixed[path] = String(fixed[path]).replace(classText, (source) =>

@@ -1,7 +1,7 @@
 /** Reports the variables that a restart loses. Those of one class that one event changes make one finding. */
 import { ACCESS } from '../../../formats/dex/dex-file.ts';
 import type { Thing } from '../../flow/heap.ts';
-import { descriptorOf, outerName, simpleName } from '../../flow/names.ts';
+import { descriptorOf, outerName, simpleName, sourceName } from '../../flow/names.ts';
 import type { Field } from '../../flow/program.ts';
 import { isAdapter, isComponent } from '../../platform/classes.ts';
 import { changeOf, type Draft, placeOf, point } from '../draft.ts';
@@ -48,11 +48,6 @@ function sharesCause(screen: Screen, first: Loss, second: Loss): boolean {
   }
   const steps = second.fate.changes.map(({ step }) => step);
   return first.fate.changes.some((change) => !isReset(change.step) && screen.runsWith(change, steps));
-}
-
-/** Kotlin and Java name a captured local or a delegate's field after the variable in the source. */
-export function sourceName(field: string): string {
-  return field.replace(/^(val)?\$|\$delegate$/g, '');
 }
 
 export function stateField({ owner, declarer, name, type, access }: Field): NonNullable<State['fields']>[number] {

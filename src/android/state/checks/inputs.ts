@@ -11,7 +11,8 @@ import { inputViewOf } from '../../platform/views.ts';
 import { isInAdapter, isInManagedDialog, opensDialog } from '../changes.ts';
 import { type Draft, locate, ownPath, placeOf, point, recreation } from '../draft.ts';
 import type { Fix, GestureKind } from '../finding.ts';
-import { inputFix, overwriteFix, superFix } from '../fixes/screen-fixes.ts';
+import { superFix } from '../fixes/screen-fixes.ts';
+import { draftFix, inputFix, overwriteFix } from '../fixes/view-fixes.ts';
 import { type Occurrence, type Screen, STARTUP } from '../screen/screen.ts';
 import { triggerOf, widgetOf } from '../screen/triggers.ts';
 import { isDurable, survivalOf } from '../survival.ts';
@@ -172,8 +173,6 @@ function faultOf(screen: Screen, input: Input): Fault | undefined {
   }
   if (!backFinishes(screen.activity, code.app.manifest) || !isDraft(screen, input)) return undefined;
   const reason = 'Only the platform saves it, in onSaveInstanceState, which does not run when the user leaves with Back.';
-  const summary = 'If a draft should outlast Back, store it in onPause and load it in onCreate, or ask before leaving.';
-  const fix = { summary, language: code.languageOf(input.site.frame.body.method.owner) };
   return {
     rule: 'unreliable-save',
     krType: 1,
@@ -182,7 +181,7 @@ function faultOf(screen: Screen, input: Input): Fault | undefined {
     reason,
     at: input.site,
     what: 'The view is made here',
-    fix,
+    fix: draftFix(screen, input.view, input.read.frame.body.method.owner.name),
   };
 }
 

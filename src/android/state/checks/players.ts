@@ -2,12 +2,14 @@
 import { objectsOf, stringsOf } from '../../flow/heap.ts';
 import { PLAYERS, type Player } from '../../platform/views.ts';
 import { changeOf, type Draft, ownPath, recreation } from '../draft.ts';
+import { playerFix } from '../fixes/view-fixes.ts';
 import { type Screen, STARTUP } from '../screen/screen.ts';
 import { widgetOf } from '../screen/triggers.ts';
 import { livesWithScreen } from '../variables.ts';
 import { describeView, viewName } from './views.ts';
 
-function draftsOf(screen: Screen, { className, loads, readsPlace, place, cure }: Player): Draft[] {
+function draftsOf(screen: Screen, player: Player): Draft[] {
+  const { className, loads, readsPlace, place } = player;
   const callsTo = (names: RegExp): ReturnType<Screen['callsTo']> =>
     screen.callsTo(({ owner, name }) => names.test(name) && owner.is(className));
   if (callsTo(readsPlace).some((step) => screen.runsIn(step, ['save', 'retain', 'pause', 'stop']))) return [];
@@ -30,7 +32,7 @@ function draftsOf(screen: Screen, { className, loads, readsPlace, place, cure }:
       reason: 'The platform does not save it, and the new instance loads the view from the beginning.',
       ...change,
       trace: [...change.trace, recreation(screen)],
-      fix: { summary: cure, language: screen.code.languageOf(screen.code.program.type(change.location.class)) },
+      fix: playerFix(screen, view, player, change.location.class),
     };
   });
 }

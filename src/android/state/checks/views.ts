@@ -7,7 +7,7 @@ import { inputViewOf, UNSAVED_PROPERTIES } from '../../platform/views.ts';
 import { isWrittenThrough, userChanges } from '../changes.ts';
 import { changeOf, type Draft, recreation } from '../draft.ts';
 import { SEVERITIES, type Severity } from '../finding.ts';
-import { viewFix } from '../fixes/screen-fixes.ts';
+import { viewFix } from '../fixes/view-fixes.ts';
 import { makeupOf } from '../makeup.ts';
 import { type Occurrence, once, type Screen, STARTUP } from '../screen/screen.ts';
 import { widgetOf } from '../screen/triggers.ts';

@@ -1,96 +1,46 @@
 /** Writes the fix for lost fields, in the language of their class and for their own types. */
-import { ACCESS } from '../../../formats/dex/dex-file.ts';
-import { CONTENTS, objectsOf, type Thing } from '../../flow/heap.ts';
-import { isPrimitive, simpleName } from '../../flow/names.ts';
+import type { Thing } from '../../flow/heap.ts';
+import { isPrimitive, sourceName } from '../../flow/names.ts';
 import type { Field, Type } from '../../flow/program.ts';
 import { ACTIVITY, isFragment } from '../../platform/classes.ts';
 import type { Fate } from '../checks/field-evidence.ts';
 import type { Fix } from '../finding.ts';
 import type { Screen } from '../screen/screen.ts';
 import { keysOf, type Transfer } from '../survival.ts';
-import { bundleCode, type BundleLines, callbackSection, type Language, literal, statements, takesBundle } from './snippets.ts';
+import { holdsUnfit, linesFor, plainKind } from './field-lines.ts';
+import { partCode } from './part-code.ts';
+import { AT_START, bundleCode, callbackSection, className, type Language, literal, statements, takesBundle } from './snippets.ts';
 
-const capitalised = (name: string): string => name[0].toUpperCase() + name.slice(1);
-const namesOf = (fields: Field[]): string => fields.map(({ name }) => name).join(', ');
-const AT_START = 'onCreate, after any first value and before the screen is filled';
-const COLLECTION_COPIES = { 'java.util.List': 'ArrayList', 'java.util.Set': 'LinkedHashSet', 'java.util.Map': 'LinkedHashMap' };
+const CAPTURED_LOCAL = /^(f|val)?\$/;
+const namesOf = (fields: Field[]): string => fields.map(({ name }) => sourceName(name)).join(', ');
 
-/** The part of a Bundle's method names that stands for a type, if the Bundle returns it without a cast. */
-export function plainKind(type: string): string | undefined {
-  const element = type.replace(/\[\]$/, '');
-  if (!isPrimitive(element) && !/^java\.lang\.(String|CharSequence)$/.test(element)) return undefined;
-  return capitalised(simpleName(element)) + (element === type ? '' : 'Array');
-}
-
-function sourceType(language: Language, type: Type): string {
-  const name = simpleName(type.name).replaceAll('$', '.');
-  return language === 'kotlin' && name === 'Integer' ? 'Int' : name;
-}
-
-/** Nothing, if a Bundle cannot hold the field as it is. */
-export function linesFor(language: Language, field: Field, key: string, name: string = field.name): BundleLines | undefined {
-  const type = field.owner.program.type(field.type);
-  const isKotlin = language === 'kotlin';
-  const put = (kind: string, value: string): string[] => [`outState.put${kind}(${key}, ${value})`];
-  const get = (kind: string): string => `savedInstanceState.get${kind}(${key})`;
-  if (!/^[\w.]+$/.test(name) || field.name.includes('$')) return undefined;
-
-  const copy = Object.entries(COLLECTION_COPIES).find(([collection]) => type.is(collection))?.[1];
-  if (copy) {
-    const addAll = copy === 'LinkedHashMap' ? 'putAll' : 'addAll';
-    const shape = copy === 'LinkedHashMap' ? 'Map<Nothing, Nothing>' : 'Collection<Nothing>';
-    const saved = isKotlin ? `${get('Serializable')} as ${shape}` : `(${copy}) ${get('Serializable')}`;
-    return {
-      saves: put('Serializable', isKotlin ? `${copy}(${name})` : `new ${copy}<>(${name})`),
-      restores: [`${name}.clear()`, `${name}.${addAll}(${saved})`],
-    };
-  }
-  if (type.is('java.util.Calendar') && field.access & ACCESS.final) {
-    return { saves: put('Long', `${name}.getTimeInMillis()`), restores: [`${name}.setTimeInMillis(${get('Long')})`] };
-  }
-  const plain = plainKind(field.type);
-  const isParcelable =
-    type.is('android.os.Parcelable') || /^android\.(net\.Uri|graphics\.Bitmap|location\.Location)$/.test(type.name);
-  const kind = plain ?? (isParcelable ? 'Parcelable' : type.is('java.io.Serializable') ? 'Serializable' : undefined);
-  if (!kind || field.access & ACCESS.final) return undefined;
-  const cast = kind === 'Serializable' ? sourceType(language, type) : undefined;
-  if (!isKotlin) return { saves: put(kind, name), restores: [`${name} = ${cast ? `(${cast}) ` : ''}${get(kind)}`] };
-  const fallback = isPrimitive(field.type) ? '' : ` ?: ${name}`;
-  return { saves: put(kind, name), restores: [`${name} = ${get(kind)}${cast ? ` as? ${cast}` : ''}${fallback}`] };
-}
-
-/** Whether a collection holds objects that a Bundle would fail on as it is written out. */
-function holdsUnfit(holder: Thing, field: Field): boolean {
-  const elements = objectsOf(holder.cell(field).things).flatMap((box) => objectsOf(box.cells.get(CONTENTS)?.things ?? []));
-  return elements.some(
-    ({ type }) => !type.isAny(['java.io.Serializable', 'android.os.Parcelable']) && !type.name.startsWith('java.'),
-  );
-}
-
-function inBundle(language: Language, thing: Thing, holder: Type, fields: Field[], { rule, save, restore }: Fate): Fix {
+function inBundle(screen: Screen, thing: Thing, holder: Type, fields: Field[], { rule, save, restore }: Fate): Fix {
+  const language = screen.code.languageOf(fields[0].owner);
+  const isScreen = takesBundle(holder);
   const known = rule === 'saved-not-restored' ? save : restore?.keeper === 'bundle' ? restore : undefined;
-  const keyOf = (field: Field, index: number): string =>
-    literal(language, (index === 0 && known && keysOf(known.step)[0]) || field.name);
+  // The parts of a screen share its Bundle.
+  const prefix = isScreen ? '' : `${className(holder)}.`;
+  const keyOf = ({ name }: Field, index: number): string =>
+    literal(language, (index === 0 && known && keysOf(known.step)[0]) || prefix + sourceName(name));
   const lines = fields.map((field, index) =>
     holdsUnfit(thing, field) ? undefined : linesFor(language, field, keyOf(field, index)),
   );
   const names = namesOf(fields);
-  const unfit = fields.filter((_, index) => !lines[index]).map(({ name }) => name);
-  const rest = unfit.length > 0 ? ` A Bundle cannot take ${unfit.join(', ')} as declared: save the values or the id inside.` : '';
-  if (!takesBundle(holder)) {
-    const owner =
-      holder.is('android.view.View') || holder.is('android.app.Dialog') ? `${simpleName(holder.name)}'s` : "the screen's";
-    return { summary: `Save ${names} in ${owner} onSaveInstanceState, and read the saved state back.`, language };
-  }
+  const unfit = namesOf(fields.filter((_, index) => !lines[index]));
+  const rest = unfit && ` A Bundle cannot take ${unfit} as declared: save the values or the id inside.`;
   const saves = rule === 'saved-not-restored' ? [] : lines.flatMap((each) => each?.saves ?? []);
   const restores = known && rule === 'restored-not-saved' ? [] : lines.flatMap((each) => each?.restores ?? []);
   const pronoun = fields.length > 1 ? 'them' : 'it';
+  if (!isScreen) {
+    const saved = Math.max(0, lines.findIndex(Boolean));
+    const { place, code } = partCode(screen, thing, fields[0].owner, { saves, restores }, keyOf(fields[saved], saved));
+    return { summary: `Save ${names} ${place}, and read ${pronoun} back.${rest}`, language, code };
+  }
   const saving = `Save ${names} in onSaveInstanceState${known ? '' : ` and restore ${pronoun} in onCreate`}`;
-  const code = bundleCode(language, holder, AT_START, { saves, restores });
   return {
     summary: `${rule === 'saved-not-restored' ? `Restore ${names} in onCreate` : saving}.${rest}`,
     language,
-    code: code || undefined,
+    code: bundleCode(language, holder, AT_START, { saves, restores }) || undefined,
   };
 }
 
@@ -129,6 +79,11 @@ export function fieldFix(screen: Screen, holder: Thing, fields: Field[], fate: F
     const summary = `Pass ${names} in the fragment's arguments. The system makes it again with an empty constructor, which it lacks.`;
     return { summary, language };
   }
+  if (CAPTURED_LOCAL.test(fields[0].name)) {
+    const summary =
+      'Make the local variable a field of the screen, save that in onSaveInstanceState, and restore it in onCreate.';
+    return { summary, language };
+  }
   if (rule === 'mismatched-key') return matchingRead(language, fields[0], save!, restore!);
   if (lostOn.includes('back')) return inPreferences(language, home, fields);
   if (rule === 'saved-not-restored' && save!.keeper === 'preferences') {
@@ -145,6 +100,6 @@ export function fieldFix(screen: Screen, holder: Thing, fields: Field[], fate: F
   if (rule === 'conditional-save' && save!.keeper === 'bundle') {
     return { summary: `Save ${names} on every path through onSaveInstanceState.`, language };
   }
-  const fix = inBundle(language, holder, home, fields, fate);
+  const fix = inBundle(screen, holder, home, fields, fate);
   return rule === 'unreliable-save' ? { ...fix, summary: `${fix.summary} Or move the save to onPause.` } : fix;
 }

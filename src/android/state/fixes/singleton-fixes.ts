@@ -1,12 +1,11 @@
 /** Writes the fixes for state that a static field or a singleton holds. */
 import { ACCESS } from '../../../formats/dex/dex-file.ts';
-import { isPrimitive, simpleName } from '../../flow/names.ts';
+import { isPrimitive, simpleName, sourceName } from '../../flow/names.ts';
 import type { Field } from '../../flow/program.ts';
-import { sourceName } from '../checks/fields.ts';
 import type { AppCode } from '../code.ts';
 import type { Fix } from '../finding.ts';
 import type { Screen } from '../screen/screen.ts';
-import { linesFor, plainKind } from './field-fix.ts';
+import { linesFor, plainKind } from './field-lines.ts';
 import { bundleCode, literal, statements } from './snippets.ts';
 
 /** How code in another class names the field. */

@@ -1,4 +1,6 @@
 /** Java and Kotlin lines that save values in a Bundle and restore them. Each section starts with a comment on where it goes. */
+import { fieldOf, type Thing } from '../../flow/heap.ts';
+import { simpleName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
 import { ACTIVITY, isFragment } from '../../platform/classes.ts';
 
@@ -8,6 +10,19 @@ export type Language = 'java' | 'kotlin';
 export interface BundleLines {
   saves: string[];
   restores: string[];
+}
+
+export const AT_START = 'onCreate, after any first value and before the screen is filled';
+
+/** As its source declares it, without the classes around it. */
+export function className({ name }: Type): string {
+  return simpleName(name).split('$').at(-1)!;
+}
+
+/** The field by which a class refers to an object. */
+export function fieldHolding(holder: Thing | undefined, held: Thing): string | undefined {
+  const cells = [...(holder?.cells.values() ?? [])].filter(({ things }) => things.includes(held));
+  return cells.map((cell) => fieldOf(cell)?.name).find((name) => name && !name.includes('$'));
 }
 
 export function statements(language: Language, lines: string[], indent: string = ''): string {
@@ -22,6 +37,12 @@ export function literal(language: Language, text: string): string {
 
 export function takesBundle(type: Type): boolean {
   return type.is(ACTIVITY) || isFragment(type);
+}
+
+/** A fragment on the back stack is saved while it has no view. A dialog's fragment may never have one. */
+export function whileShown(holder: Type, statement: string): string {
+  const mayBeHidden = isFragment(holder) && ![...holder.ancestors].some(({ name }) => name.endsWith('.DialogFragment'));
+  return mayBeHidden ? `if (getView() != null) ${statement}` : statement;
 }
 
 /** Lines for a callback: to add to the class's own override, or as a whole new one. */

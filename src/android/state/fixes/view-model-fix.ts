@@ -1,8 +1,8 @@
 /** Writes the fix for a ViewModel's field, for its own type and language. */
+import { sourceName } from '../../flow/names.ts';
 import type { Thing } from '../../flow/heap.ts';
 import type { Type } from '../../flow/program.ts';
 import { isComposeState, isObservable, LIVE_DATA, TEXT_FIELD_STATE } from '../../platform/jetpack.ts';
-import { sourceName } from '../checks/fields.ts';
 import type { AppCode } from '../code.ts';
 import { itemTypeOf, literalOf, valueTypeOf } from '../compose/values.ts';
 import type { Fix } from '../finding.ts';

@@ -1,6 +1,6 @@
-import { simpleName } from '../../flow/names.ts';
+import { simpleName, sourceName } from '../../flow/names.ts';
 import type { Field } from '../../flow/program.ts';
-import { sourceName, stateField } from '../checks/fields.ts';
+import { stateField } from '../checks/fields.ts';
 import { changeOf, type Draft } from '../draft.ts';
 import type { Occurrence, Screen } from '../screen/screen.ts';
 
