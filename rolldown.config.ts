@@ -7,6 +7,9 @@ const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((f
 const workers = sources.filter((file) => file.endsWith('.worker.ts'));
 const pages = sources.filter((file) => file.endsWith('.page.tsx'));
 
+// These share one chunk, since Node takes half a millisecond to load each file.
+const AT_EVERY_START = /src.(base.(errors|files|paths|text)|jvm.recording.ending|android.scan.result)\.ts$/;
+
 export default defineConfig([
   {
     input: {
@@ -17,7 +20,7 @@ export default defineConfig([
     platform: 'node',
     transform: { define: { BUNDLED_REWRITER_HASH: JSON.stringify(hashRewriterSources()) } },
     external: /^[^./](?!rc\/)/,
-    output: { dir: 'dist', cleanDir: true },
+    output: { dir: 'dist', cleanDir: true, codeSplitting: { groups: [{ name: 'common', test: AT_EVERY_START }] } },
   },
   // The script of each HTML report, which the report inlines.
   ...pages.map((file) => ({

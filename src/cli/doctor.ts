@@ -1,4 +1,5 @@
-import { type Command, Option } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
+import { Option } from './commander.ts';
 import { EXIT, jsonText, writeResult } from './output.ts';
 
 export function addDoctor(program: Command): void {

@@ -1,4 +1,5 @@
-import { Option, type Command } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
+import { Option } from './commander.ts';
 import { EXIT, jsonText, writeResult } from './output.ts';
 
 export function addInputs(program: Command): void {

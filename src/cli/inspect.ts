@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { Option, type Command } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { InputError } from '../base/errors.ts';
+import { Option } from './commander.ts';
 import { jsonText, writeResult } from './output.ts';
 
 /** A report quotes the recorded inputs, so it is as private as the recording. */

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { Command, CommanderError } from '@commander-js/extra-typings';
 import { InputError, messageOf, systemErrorCode } from '../base/errors.ts';
 import { packagePath } from '../base/paths.ts';
+import { Command, CommanderError } from './commander.ts';
 import { addInputs } from './inputs.ts';
 import { addInspect } from './inspect.ts';
 import { addDoctor } from './doctor.ts';

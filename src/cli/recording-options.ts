@@ -1,5 +1,6 @@
-import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
+import type { Command, OptionValues } from '@commander-js/extra-typings';
 import type { RecordingOptions } from '../jvm/recording/options.ts';
+import { Option } from './commander.ts';
 
 function addNames(names: string, earlier: string[] | undefined): string[] {
   return [...(earlier ?? []), ...names.split(',').map((name) => name.trim())];

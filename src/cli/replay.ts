@@ -1,7 +1,8 @@
-import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { InputError } from '../base/errors.ts';
 import { holdsFailure } from '../jvm/recording/ending.ts';
 import type { ReplayResult } from '../jvm/run/replay.ts';
+import { InvalidArgumentError, Option } from './commander.ts';
 import { EXIT, say, withProgress } from './output.ts';
 
 function exitCodeOf({ verdict }: ReplayResult, expectsFix: boolean): number {

@@ -1,6 +1,7 @@
-import { type Command, Option } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import type { ReproduceResult } from '../android/reproduce/result.ts';
 import { plural } from '../base/text.ts';
+import { Option } from './commander.ts';
 import { EXIT, say, withProgress, writeResult } from './output.ts';
 
 const FORMATS = ['text', 'json', 'html'] as const;

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { Option, type Command } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { failsScan, type ScanResult } from '../android/scan/result.ts';
 import { plural } from '../base/text.ts';
+import { Option } from './commander.ts';
 import { EXIT, say, withProgress, writeResult } from './output.ts';
 
 const FORMATS = ['text', 'json', 'sarif', 'html'] as const;
