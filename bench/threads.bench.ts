@@ -23,7 +23,7 @@ export default async function threads(bench: Bench): Promise<void> {
     sources: ['Bank', 'Workers'],
     libraries: [H2],
     setUp: () => ['Bank', 'jdbc:h2:./bank', '4'],
-    // H2's store reads plain fields without locks, so its replay needs them ordered too.
+    // H2's store reads plain fields without locks. With those ordered too, some of its runs replay.
     replay: { orderFields: ['org.h2.mvstore'] },
   });
   await compareRecording(bench, {

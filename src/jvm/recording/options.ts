@@ -38,7 +38,7 @@ function className(name: string): string {
 
 function packageName(name: string): string {
   if (JAVA_NAME.test(name)) return name;
-  throw new InputError(`--order-fields takes names of packages or classes, such as org.h2.mvstore, not "${name}".`);
+  throw new InputError(`--order-fields takes names of packages or classes, such as com.example.cache, not "${name}".`);
 }
 
 /** The system properties that give these options to the runtime. */
