@@ -18,3 +18,7 @@ export function withCommas(count: number): string {
 export function plural(count: number, noun: string, many: string = `${noun}s`): string {
   return `${withCommas(count)} ${count === 1 ? noun : many}`;
 }
+
+export function capitalised(word: string): string {
+  return word[0].toUpperCase() + word.slice(1);
+}

@@ -17,8 +17,14 @@ interface Makeup {
 }
 
 export const BOXING: RegExp = /^(valueOf|box[A-Z]\w+|\w+Value)$/;
-const PERMISSION_CHECKS =
-  /^(checkSelfPermission|areNotificationsEnabled|canDrawOverlays|canScheduleExactAlarms|isExternalStorageManager|isIgnoringBatteryOptimizations)$/;
+const PERMISSION_CHECKS = new Set([
+  'checkSelfPermission',
+  'areNotificationsEnabled',
+  'canDrawOverlays',
+  'canScheduleExactAlarms',
+  'isExternalStorageManager',
+  'isIgnoringBatteryOptimizations',
+]);
 const CLOCKS = /^(currentTimeMillis|uptimeMillis|elapsedRealtime|nanoTime|getEventTime)$/;
 const ADDS = /^(add|put|append|push|offer|insert|lineTo|quadTo)/;
 const CLEARS = /^(clear|reset|removeAll)/;
@@ -57,7 +63,7 @@ export function mirrorsPermission(screen: Screen, { writes }: Cell): boolean {
   const within = (step: Step): boolean => screen.runsIn(step, STARTUP);
   const asks = ({ external, inputs }: Step): boolean =>
     external !== undefined &&
-    (PERMISSION_CHECKS.test(external.name) || stringsOf(inputs).some((text) => text.startsWith('android.permission.')));
+    (PERMISSION_CHECKS.has(external.name) || stringsOf(inputs).some((text) => text.startsWith('android.permission.')));
   return [...sliceBack(writes.filter(within), { within }).steps].some(asks);
 }
 

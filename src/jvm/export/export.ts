@@ -2,6 +2,7 @@ import { constants, copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve } from 'node:path';
 import { InputError, withFile } from '../../base/errors.ts';
 import { writeFileWhole } from '../../base/files.ts';
+import { capitalised } from '../../base/text.ts';
 import type { KeyOptions } from '../recording/encryption.ts';
 import { survey } from '../recording/entries.ts';
 import { holdsFailure } from '../recording/ending.ts';
@@ -36,7 +37,7 @@ function projectAround(folder: string): string | undefined {
 /** `null-order.reenact` gives `NullOrderReplayTest`. */
 function defaultName(recording: string): string {
   const words = parse(recording).name.match(/[A-Za-z][A-Za-z\d]*/g) ?? [];
-  return `${words.map((word) => word[0].toUpperCase() + word.slice(1)).join('')}ReplayTest`;
+  return `${words.map(capitalised).join('')}ReplayTest`;
 }
 
 function recordedFailure(recording: Recording): string {

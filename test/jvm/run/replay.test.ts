@@ -97,13 +97,15 @@ test.each([
   expect(replayed).toMatchObject({ code, messages: expect.stringContaining(message) });
 });
 
+function writeKeyPair(path: string) {
+  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  writeFileSync(`${path}.pub`, publicKey.export({ type: 'spki', format: 'pem' }));
+  writeFileSync(path, privateKey.export({ type: 'pkcs8', format: 'pem' }));
+}
+
 test('an encrypted recording opens with its key alone', async () => {
   const folder = scratchFolder();
-  for (const name of ['right', 'wrong']) {
-    const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-    writeFileSync(join(folder, `${name}.pub`), publicKey.export({ type: 'spki', format: 'pem' }));
-    writeFileSync(join(folder, name), privateKey.export({ type: 'pkcs8', format: 'pem' }));
-  }
+  for (const name of ['right', 'wrong']) writeKeyPair(join(folder, name));
   const recorded = await recordCrash('--encrypt-to', join(folder, 'right.pub'));
   expect(readFileSync(recorded.recording, 'latin1')).not.toMatch(/twelve|count\.txt|java\.version/);
   const inspect = (...options: string[]) => reenact(['inspect', recorded.recording, ...options], { cwd: folder });
@@ -115,9 +117,7 @@ test('an encrypted recording opens with its key alone', async () => {
 
 test.each(JDKS)('on Java $feature, a program that uses cryptography replays from an encrypted recording', async (jdk) => {
   const cwd = scratchFolder();
-  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-  writeFileSync(join(cwd, 'public'), publicKey.export({ type: 'spki', format: 'pem' }));
-  writeFileSync(join(cwd, 'private'), privateKey.export({ type: 'pkcs8', format: 'pem' }));
+  writeKeyPair(join(cwd, 'key'));
   const program = mainClass(`
     var cipher = javax.crypto.Cipher.getInstance("AES/GCM/NoPadding");
     cipher.init(1, javax.crypto.KeyGenerator.getInstance("AES").generateKey());
@@ -126,9 +126,9 @@ test.each(JDKS)('on Java $feature, a program that uses cryptography replays from
     java.security.Security.removeProvider("SunJCE");
     new Thread(() -> System.out.println(System.nanoTime())).start();`);
   execFileSync(jdkTool(jdk, 'jar'), ['cf', 'app.jar', '-C', await classesOf(program), '.'], { cwd });
-  const recorded = await recordJava(['-cp', 'app.jar', 'Main'], { jdk, cwd, options: ['--encrypt-to', 'public'] });
+  const recorded = await recordJava(['-cp', 'app.jar', 'Main'], { jdk, cwd, options: ['--encrypt-to', 'key.pub'] });
   expect([recorded.code, recorded.stderr]).toEqual([0, '']);
-  await expectReproduced(recorded, jdk, ['--key', join(cwd, 'private')]);
+  await expectReproduced(recorded, jdk, ['--key', join(cwd, 'key')]);
 });
 
 test('a variable that the program never read is not in the recording', async () => {

@@ -1,4 +1,5 @@
 /** Writes the fix for a remembered state, for its own variable and type. */
+import { capitalised } from '../../../base/text.ts';
 import { simpleName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
 import { COMPOSE_STATES, TEXT_FIELD_STATE, TEXT_FIELD_VALUE } from '../../platform/jetpack.ts';
@@ -46,7 +47,7 @@ export function composeFix(
   }
   if (state.is('java.util.Map')) return { summary: 'Use rememberSaveable, with a mapSaver for the entries.', language: 'kotlin' };
   const factory = Object.entries(COMPOSE_STATES).find(
-    ([name, className]) => state.is(className) || simpleName(state.name) === name[0].toUpperCase() + name.slice(1, -2),
+    ([name, className]) => state.is(className) || simpleName(state.name) === capitalised(name.slice(0, -2)),
   )?.[0];
   const nullable = initial === 'null' ? `<${kotlinType(code, type) ?? 'Item'}?>` : '';
   const saver = type?.name === TEXT_FIELD_VALUE ? '(stateSaver = TextFieldValue.Saver)' : '';

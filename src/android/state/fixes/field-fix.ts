@@ -20,11 +20,10 @@ function inBundle(screen: Screen, thing: Thing, holder: Type, fields: Field[], {
   const known = rule === 'saved-not-restored' ? save : restore?.keeper === 'bundle' ? restore : undefined;
   // The parts of a screen share its Bundle.
   const prefix = isScreen ? '' : `${className(holder)}.`;
-  const keyOf = ({ name }: Field, index: number): string =>
-    literal(language, (index === 0 && known && keysOf(known.step)[0]) || prefix + sourceName(name));
-  const lines = fields.map((field, index) =>
-    holdsUnfit(thing, field) ? undefined : linesFor(language, field, keyOf(field, index)),
+  const keys = fields.map(({ name }, index) =>
+    literal(language, (index === 0 && known && keysOf(known.step)[0]) || prefix + sourceName(name)),
   );
+  const lines = fields.map((field, index) => (holdsUnfit(thing, field) ? undefined : linesFor(language, field, keys[index])));
   const names = namesOf(fields);
   const unfit = namesOf(fields.filter((_, index) => !lines[index]));
   const rest = unfit && ` A Bundle cannot take ${unfit} as declared: save the values or the id inside.`;
@@ -32,8 +31,7 @@ function inBundle(screen: Screen, thing: Thing, holder: Type, fields: Field[], {
   const restores = known && rule === 'restored-not-saved' ? [] : lines.flatMap((each) => each?.restores ?? []);
   const pronoun = fields.length > 1 ? 'them' : 'it';
   if (!isScreen) {
-    const saved = Math.max(0, lines.findIndex(Boolean));
-    const { place, code } = partCode(screen, thing, fields[0].owner, { saves, restores }, keyOf(fields[saved], saved));
+    const { place, code } = partCode(screen, thing, fields[0].owner, { saves, restores }, keys[lines.findIndex(Boolean)]);
     return { summary: `Save ${names} ${place}, and read ${pronoun} back.${rest}`, language, code };
   }
   const saving = `Save ${names} in onSaveInstanceState${known ? '' : ` and restore ${pronoun} in onCreate`}`;

@@ -1,11 +1,11 @@
 /** The statements that put one field in a Bundle and take it out again, for its own type. */
+import { capitalised } from '../../../base/text.ts';
 import { ACCESS } from '../../../formats/dex/dex-file.ts';
 import { CONTENTS, objectsOf, type Thing } from '../../flow/heap.ts';
 import { isPrimitive, simpleName, sourceName } from '../../flow/names.ts';
 import type { Field, Method, Type } from '../../flow/program.ts';
 import type { BundleLines, Language } from './snippets.ts';
 
-const capitalised = (name: string): string => name[0].toUpperCase() + name.slice(1);
 const COLLECTION_COPIES = { 'java.util.List': 'ArrayList', 'java.util.Set': 'LinkedHashSet', 'java.util.Map': 'LinkedHashMap' };
 
 /** The part of a Bundle's method names that stands for a type, if the Bundle returns it without a cast. */

@@ -1,3 +1,4 @@
+import { capitalised } from '../../../base/text.ts';
 import { bodyOf } from '../../flow/body.ts';
 import { isPrimitive, simpleName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
@@ -35,5 +36,5 @@ export function kotlinType(code: AppCode, type: Type | undefined): string | unde
   const name = simpleName(type.name)
     .replaceAll('$', '.')
     .replace(/^Integer$/, 'int');
-  return name[0].toUpperCase() + name.slice(1);
+  return capitalised(name);
 }

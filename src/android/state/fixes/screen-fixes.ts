@@ -1,7 +1,8 @@
 /** Writes the fixes for lost dialogs and settings, and for a missing super call. */
+import { capitalised } from '../../../base/text.ts';
 import { outerName } from '../../flow/names.ts';
 import type { Method, Type } from '../../flow/program.ts';
-import { isFragment } from '../../platform/classes.ts';
+import { hasAncestor, isFragment } from '../../platform/classes.ts';
 import type { Setting } from '../../platform/settings.ts';
 import type { AppCode } from '../code.ts';
 import type { Fix } from '../finding.ts';
@@ -43,9 +44,9 @@ export function superFix(code: AppCode, { name, owner }: Method): Fix {
 export function dialogFix(code: AppCode, shownBy: Type, title: string | undefined): Fix {
   const language = code.languageOf(shownBy);
   const words = title?.match(/[A-Za-z]+/g)?.slice(0, 3) ?? ['Kept'];
-  const name = `${words.map((word) => word[0].toUpperCase() + word.slice(1)).join('')}Dialog`;
+  const name = `${words.map(capitalised).join('')}Dialog`;
   const holder = code.program.type(outerName(shownBy.name));
-  const isSupport = [...holder.ancestors].some((type) => /^(androidx|android\.support)\./.test(type.name));
+  const isSupport = hasAncestor(holder, /^(androidx|android\.support)\./);
   const manager = isFragment(holder)
     ? 'getChildFragmentManager()'
     : isSupport

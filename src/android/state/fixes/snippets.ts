@@ -2,7 +2,7 @@
 import { fieldOf, type Thing } from '../../flow/heap.ts';
 import { simpleName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
-import { ACTIVITY, isFragment } from '../../platform/classes.ts';
+import { ACTIVITY, hasAncestor, isFragment } from '../../platform/classes.ts';
 
 export type Language = 'java' | 'kotlin';
 
@@ -41,7 +41,7 @@ export function takesBundle(type: Type): boolean {
 
 /** A fragment on the back stack is saved while it has no view. A dialog's fragment may never have one. */
 export function whileShown(holder: Type, statement: string): string {
-  const mayBeHidden = isFragment(holder) && ![...holder.ancestors].some(({ name }) => name.endsWith('.DialogFragment'));
+  const mayBeHidden = isFragment(holder) && !hasAncestor(holder, /\.DialogFragment$/);
   return mayBeHidden ? `if (getView() != null) ${statement}` : statement;
 }
 

@@ -95,7 +95,8 @@ export function draftFix(screen: Screen, view: Thing, userClass: string): Fix {
   const holder = screen.code.program.type(outerName(userClass));
   const language = screen.code.languageOf(holder);
   const summary =
-    'If a draft should outlast Back, store it in onPause, load it in onCreate, and clear the view once it is confirmed. Or ask before leaving.';
+    'If a draft should outlast Back, store it in onPause, load it in onCreate, ' +
+    'and clear the view once it is confirmed. Or ask before leaving.';
   const found = holder.is(ACTIVITY) && lookUp(screen, view, holder, 'EditText');
   if (!found) return { summary, language };
   const [preferences, key] = ['getPreferences(MODE_PRIVATE)', literal(language, `${widgetOf(screen, view).idName}.draft`)];

@@ -1,6 +1,6 @@
 /** Writes the fix for a ViewModel's field, for its own type and language. */
-import { sourceName } from '../../flow/names.ts';
 import type { Thing } from '../../flow/heap.ts';
+import { sourceName } from '../../flow/names.ts';
 import type { Type } from '../../flow/program.ts';
 import { isComposeState, isObservable, LIVE_DATA, TEXT_FIELD_STATE } from '../../platform/jetpack.ts';
 import type { AppCode } from '../code.ts';
@@ -10,20 +10,17 @@ import type { Variable } from '../variables.ts';
 import { FIRST_VALUE, fitsBundle, kotlinType, LIST_SAVER } from './kotlin-types.ts';
 import { type Language, literal, statements } from './snippets.ts';
 
-/** The observable that a field holds, at once or lazily. */
-function boxOf({ field, cells }: Variable): Thing | undefined {
-  const held = cells.slice(0, field.type === 'kotlin.Lazy' ? 2 : 1).flatMap(({ things }) => things);
-  return held.find(({ type }) => isObservable(type));
-}
+/** A variable, with the observable that its field holds, at once or lazily, and the type of its values. */
+type Held = Variable & { box: Thing | undefined; type: Type | undefined };
 
-function typeOf(variable: Variable): Type | undefined {
-  const box = boxOf(variable);
-  return box ? valueTypeOf(box) : variable.field.owner.program.type(variable.field.type);
-}
-
-function withHandle(language: Language, name: string, key: string, variable: Variable, code: AppCode): string[] {
+function heldIn(variable: Variable): Held {
   const { field, cells } = variable;
-  const [box, type] = [boxOf(variable), typeOf(variable)];
+  const things = cells.slice(0, field.type === 'kotlin.Lazy' ? 2 : 1).flatMap((cell) => cell.things);
+  const box = things.find(({ type }) => isObservable(type));
+  return { ...variable, box, type: box ? valueTypeOf(box) : field.owner.program.type(field.type) };
+}
+
+function withHandle(language: Language, name: string, key: string, { field, cells, box, type }: Held, code: AppCode): string[] {
   const first = box
     ? box.origin && cells.find(({ owner }) => owner === box)?.writes.find(({ frame }) => frame === box.origin!.frame)
     : undefined;
@@ -73,12 +70,12 @@ function defaultOf(type: string): string | undefined {
 }
 
 export function viewModelFix(code: AppCode, variable: Variable): Fix {
-  const { field } = variable;
+  const held = heldIn(variable);
+  const { field, type } = held;
   const language = code.languageOf(field.owner);
   const name = code.hasNames ? sourceName(field.name) : 'kept';
   const parameter = language === 'java' ? 'SavedStateHandle state' : 'private val state: SavedStateHandle';
-  const lines = withHandle(language, name, literal(language, name.replace(/^_/, '')), variable, code);
-  const type = typeOf(variable);
+  const lines = withHandle(language, name, literal(language, name.replace(/^_/, '')), held, code);
   const needsAdvice = type !== undefined && code.isAnalysed(type) && !fitsBundle(type);
   const advice = needsAdvice
     ? ' A Bundle must be able to hold it: make its class Parcelable, or keep only what the user enters.'

@@ -1,5 +1,6 @@
 package java.lang.reenact;
 
+import static java.lang.reenact.Hashes.HASH_BITS;
 import static java.lang.reenact.Memory.UNSAFE;
 
 import jdk.internal.misc.VM;
@@ -10,8 +11,9 @@ import jdk.internal.misc.VM;
  * the loading of a class would be the first to draw them.
  */
 public final class EarlyHashes {
-  private static final int HASH_BITS = Integer.MAX_VALUE;
+  /** With the bit of a biased lock, whose header has no room for a hash. */
   private static final int LOCK_BITS = 7;
+
   private static final int UNLOCKED = 1;
 
   private EarlyHashes() {}

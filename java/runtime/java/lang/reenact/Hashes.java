@@ -10,7 +10,7 @@ import static java.lang.reenact.Memory.UNSAFE;
  * unlogged code runs.
  */
 final class Hashes {
-  private static final int HASH_BITS = 0x7fffffff;
+  static final int HASH_BITS = 0x7fffffff;
   private static final int SEARCHED_BYTES = 2048;
 
   /** Where the generator's four words lie, in the order w, x, y, z. */
